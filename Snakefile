@@ -3,7 +3,7 @@
 from snakemake.utils import available_cpu_count
 
 from pqsigbench.pipeline.invocation import Invocation
-from pqsigbench_analysis.summary import print_summary
+from pqsigbench_analysis.terminal.summary import print_summary
 
 invocation = Invocation(workflow)
 graph = invocation.graph

@@ -23,7 +23,7 @@ import pandas as pd
 
 from pqsigbench.paths import WORKFLOW, Results
 from pqsigbench.raw.store import Run, find_runs
-from pqsigbench_analysis.compare.folders import host_at
+from pqsigbench_analysis.loading.folders import host_at
 from pqsigbench_analysis.tables.disturbance import machine_columns
 from pqsigbench_analysis.workloads import blocks, operations
 

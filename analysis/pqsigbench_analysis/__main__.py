@@ -21,7 +21,7 @@ def _run(arguments: argparse.Namespace) -> int:
     results = Results(arguments.results.absolute(), arguments.campaign)
     # Each step imports its own libraries, so that none waits for another's.
     if arguments.step == "summary":
-        from pqsigbench_analysis.summary import print_summary
+        from pqsigbench_analysis.terminal.summary import print_summary
 
         return print_summary(Results(arguments.results, arguments.campaign))
     context = Context(results, arguments.configs, arguments.featured_host, arguments.run)
@@ -34,7 +34,7 @@ def _run(arguments: argparse.Namespace) -> int:
 
 def _tables(context: Context) -> None:
     """write the measured tables from the stored runs"""
-    from pqsigbench_analysis.tables.build import write_tables
+    from pqsigbench_analysis.tabulation.measured import write_tables
 
     write_tables(context.results, context.featured_host, context.runs)
 
@@ -49,9 +49,9 @@ def _figures(context: Context) -> None:
 def _headroom(context: Context) -> None:
     """write the tables and figures about chains"""
     from pqsigbench_analysis.capacity.chains import load_chains
-    from pqsigbench_analysis.capacity.figure import draw_headroom
     from pqsigbench_analysis.capacity.known_by_size import load_known_by_size
-    from pqsigbench_analysis.capacity.tables import write_capacity_tables
+    from pqsigbench_analysis.figures.headroom import draw_headroom
+    from pqsigbench_analysis.tabulation.chains import write_capacity_tables
 
     chains, sized = load_chains(context.configs / "chains"), load_known_by_size(context.configs)
     write_capacity_tables(context.results.report, chains, sized)
@@ -69,7 +69,7 @@ _STEPS = {"tables": _tables, "figures": _figures, "headroom": _headroom, "notebo
 
 
 def _notebook(source: Path, page: Path, context: Context) -> None:
-    from pqsigbench_analysis.execution import run_notebook
+    from pqsigbench_analysis.pages.execution import run_notebook
 
     # Callers of the released command rely on a shipped notebook to write the files of its step.
     if source.stem in _STEPS and source.resolve().parent == _SOURCES.resolve():

@@ -12,12 +12,11 @@ from IPython.display import display
 
 from pqsigbench.errors import UserError, suggestion
 from pqsigbench_analysis.context import context
-from pqsigbench_analysis.figures import style
-from pqsigbench_analysis.figures.frames import frame_figure
-from pqsigbench_analysis.paper import wording
+from pqsigbench_analysis.layout import style, wording
+from pqsigbench_analysis.layout.frame_figure import frame_figure
 from pqsigbench_analysis.questions import hosts
-from pqsigbench_analysis.report import HostReport, Report
 from pqsigbench_analysis.tables.columns import Row
+from pqsigbench_analysis.tables.report import HostReport, Report
 
 _MOST_ROWS = 300
 _PNG_WIDTH = slice(16, 20)

@@ -14,8 +14,11 @@ _COMMANDS = {
     "check": ("pqsigbench.commands.check", "tell whether each host is fit to measure, without building"),
     "run": ("pqsigbench.commands.run", "provision, build, measure and report, in the current folder"),
     "kat": ("pqsigbench.kat.command", "check a NIST known-answer file with each implementation of a scheme"),
-    "headroom": ("pqsigbench_analysis.capacity.command", "rank the schemes for one chain, from stored runs"),
-    "compare": ("pqsigbench_analysis.compare.command", "tell what changed between two stored runs"),
+    "headroom": (
+        "pqsigbench_analysis.terminal.headroom_command",
+        "rank the schemes for one chain, from stored runs",
+    ),
+    "compare": ("pqsigbench_analysis.terminal.compare_command", "tell what changed between two stored runs"),
 }
 
 

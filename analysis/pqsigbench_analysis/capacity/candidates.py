@@ -9,8 +9,8 @@ from pqsigbench_analysis.capacity.parts import End
 from pqsigbench_analysis.capacity.processor import Node, Parts
 from pqsigbench_analysis.capacity.rules import value_of
 from pqsigbench_analysis.capacity.transactions import Sizes
-from pqsigbench_analysis.report import HostReport, subject_of
 from pqsigbench_analysis.tables.columns import Row
+from pqsigbench_analysis.tables.report import HostReport, subject_of
 from pqsigbench_analysis.tables.times import Time
 
 

@@ -7,8 +7,8 @@ from pqsigbench_analysis.capacity.candidates import Candidate, Candidates
 from pqsigbench_analysis.capacity.chains import Chain
 from pqsigbench_analysis.capacity.limits import LIMITS
 from pqsigbench_analysis.capacity.rules import KeyLocation, value_of
-from pqsigbench_analysis.report import HostReport, subject_of
 from pqsigbench_analysis.tables.columns import Row
+from pqsigbench_analysis.tables.report import HostReport, subject_of
 from pqsigbench_analysis.tables.times import Time, median_in, time_of
 
 # Address, balance and nonce, as in our chain; and the next index of a stateful key.

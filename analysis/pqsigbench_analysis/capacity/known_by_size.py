@@ -14,8 +14,8 @@ from pqsigbench_analysis.capacity.chains import Chain
 from pqsigbench_analysis.capacity.columns import HEADROOM
 from pqsigbench_analysis.capacity.headroom import capacity_columns, is_secure_enough
 from pqsigbench_analysis.capacity.transactions import Sizes
-from pqsigbench_analysis.report import Report
 from pqsigbench_analysis.tables.columns import Row
+from pqsigbench_analysis.tables.report import Report
 
 
 class _SizedAdditions(AdditionsFile):

@@ -7,8 +7,8 @@ from collections.abc import Iterable
 from typing import Literal
 
 from pqsigbench_analysis.capacity.processor import Node, Parts, Spend
-from pqsigbench_analysis.report import HostReport, subject_of
 from pqsigbench_analysis.tables.columns import Row
+from pqsigbench_analysis.tables.report import HostReport, subject_of
 from pqsigbench_analysis.tables.times import Time, mean_in, median_in, time_of
 
 End = Literal["high", "value", "low"]

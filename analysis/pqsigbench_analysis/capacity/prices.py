@@ -8,8 +8,8 @@ from pqsigbench_analysis.capacity.chains import Chain
 from pqsigbench_analysis.capacity.headroom import entrants
 from pqsigbench_analysis.capacity.rules import value_of
 from pqsigbench_analysis.capacity.transactions import Sizes, signature_weight
-from pqsigbench_analysis.report import HostReport, subject_of
 from pqsigbench_analysis.tables.columns import Row
+from pqsigbench_analysis.tables.report import HostReport, subject_of
 from pqsigbench_analysis.tables.times import Time, median_in, time_of
 from pqsigbench_analysis.workloads.rejection import CRAFTED, INPUTS, SAMPLE
 

@@ -7,11 +7,11 @@ from pathlib import Path
 from matplotlib.figure import Figure
 
 from pqsigbench_analysis import outputs
-from pqsigbench_analysis.figures import style
-from pqsigbench_analysis.figures.style import Drawing
-from pqsigbench_analysis.report import HostReport, Report
+from pqsigbench_analysis.layout import style
+from pqsigbench_analysis.layout.style import Drawing
 from pqsigbench_analysis.tables.columns import FIGURE_INDEX, Row
 from pqsigbench_analysis.tables.frames import write_rows
+from pqsigbench_analysis.tables.report import HostReport, Report
 
 FIGURES: dict[str, Callable[[HostReport], Drawing | None]] = outputs.makers(outputs.FIGURES, "figure")
 

@@ -1,9 +1,9 @@
 """The figure of verification round by round."""
 
-from pqsigbench_analysis.figures import style
-from pqsigbench_analysis.figures.curves import figure_with_legend, scheme_looks
-from pqsigbench_analysis.figures.style import MICROSECONDS, Drawing
-from pqsigbench_analysis.report import HostReport
+from pqsigbench_analysis.layout import style
+from pqsigbench_analysis.layout.curves import figure_with_legend, scheme_looks
+from pqsigbench_analysis.layout.style import MICROSECONDS, Drawing
+from pqsigbench_analysis.tables.report import HostReport
 
 _MOST_SCHEMES = 3
 

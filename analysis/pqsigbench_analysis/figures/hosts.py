@@ -7,10 +7,10 @@ import seaborn as sns
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from pqsigbench_analysis.figures import style
-from pqsigbench_analysis.figures.style import MICROSECONDS, Drawing
-from pqsigbench_analysis.paper.wording import series
-from pqsigbench_analysis.report import HostReport
+from pqsigbench_analysis.layout import style
+from pqsigbench_analysis.layout.style import MICROSECONDS, Drawing
+from pqsigbench_analysis.layout.wording import series
+from pqsigbench_analysis.tables.report import HostReport
 
 _MOST_HOSTS_WITH_TIMES = 13
 _MOST_HOSTS_WITH_NUMBERS = 32

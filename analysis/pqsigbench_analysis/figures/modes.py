@@ -1,9 +1,9 @@
 """The figure of a host's two speeds."""
 
-from pqsigbench_analysis.figures import style
-from pqsigbench_analysis.figures.style import Drawing
-from pqsigbench_analysis.report import HostReport
+from pqsigbench_analysis.layout import style
+from pqsigbench_analysis.layout.style import Drawing
 from pqsigbench_analysis.statistics.spells import DISTURBED_ABOVE
+from pqsigbench_analysis.tables.report import HostReport
 
 
 def modes_figure(host: HostReport) -> Drawing | None:

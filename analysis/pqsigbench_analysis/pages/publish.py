@@ -11,7 +11,7 @@ import jupytext
 
 from pqsigbench.atomic import write_atomically
 from pqsigbench_analysis.context import Context
-from pqsigbench_analysis.execution import execute
+from pqsigbench_analysis.pages.execution import execute
 from pqsigbench_analysis.pages.html import index_page, notebook_page
 
 _AS_WRITTEN = "pqsigbench_cells_sha256"

@@ -6,13 +6,13 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from pqsigbench.errors import run_plainly
+from pqsigbench_analysis.figures.answer import write_answer_figure
+from pqsigbench_analysis.findings.answers import headline, shown_chains
 from pqsigbench_analysis.outputs import DOCUMENTS
-from pqsigbench_analysis.paper.answer_figure import write_answer_figure
-from pqsigbench_analysis.paper.answers import headline, shown_chains
 from pqsigbench_analysis.paper.document import write_documents
 from pqsigbench_analysis.paper.settings import PaperSettings, load_settings
 from pqsigbench_analysis.paper.typesetting import INSTALL, missing_tex, typeset
-from pqsigbench_analysis.report import Report
+from pqsigbench_analysis.tables.report import Report
 
 NO_TEX = 3
 

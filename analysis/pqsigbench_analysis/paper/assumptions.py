@@ -1,6 +1,6 @@
 """A chain's rules, and changes to them, in words."""
 
-from pqsigbench_analysis.paper.wording import exact, spaced
+from pqsigbench_analysis.layout.wording import exact, spaced
 from pqsigbench_analysis.tables.columns import Row
 
 _NUMBERS = {

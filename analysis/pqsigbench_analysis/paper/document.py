@@ -7,24 +7,17 @@ from pathlib import Path
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
-from pqsigbench_analysis.paper import (
-    answers,
-    assumptions,
-    ceiling,
-    checks,
-    claims,
-    findings,
-    levels,
-    marks,
-    published,
-    ranking,
-    wording,
-)
+from pqsigbench_analysis.findings import answers, ceiling, levels, ranking
+from pqsigbench_analysis.findings import observations as findings
+from pqsigbench_analysis.findings.claims import checks, published
+from pqsigbench_analysis.findings.claims import judging as claims
+from pqsigbench_analysis.layout import marks, wording
+from pqsigbench_analysis.layout.tex import escape
+from pqsigbench_analysis.paper import assumptions
 from pqsigbench_analysis.paper.floats import write_floats
 from pqsigbench_analysis.paper.placement import Floats
 from pqsigbench_analysis.paper.settings import PaperSettings
-from pqsigbench_analysis.paper.tex import escape
-from pqsigbench_analysis.report import MEASURE_VERBS, Report
+from pqsigbench_analysis.tables.report import MEASURE_VERBS, Report
 
 _FILTERS = (
     *(wording.rounded, wording.whole, wording.multiple, wording.percent, wording.duration, wording.size),

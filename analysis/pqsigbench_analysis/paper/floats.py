@@ -9,7 +9,12 @@ from typing import Any
 from jinja2 import Environment
 
 from pqsigbench.atomic import write_atomically
-from pqsigbench_analysis.capacity.figure import index_rows
+from pqsigbench_analysis.figures import answer as answer_figure
+from pqsigbench_analysis.figures.headroom import index_rows
+from pqsigbench_analysis.findings.answers import headline
+from pqsigbench_analysis.layout import marks
+from pqsigbench_analysis.layout.table import PaperTable
+from pqsigbench_analysis.layout.tex import escape
 from pqsigbench_analysis.outputs import (
     HOST_TABLES,
     TABLES_OF_A_HOST,
@@ -18,13 +23,9 @@ from pqsigbench_analysis.outputs import (
     makers,
     outputs,
 )
-from pqsigbench_analysis.paper import answer_figure, marks
-from pqsigbench_analysis.paper.answers import headline
-from pqsigbench_analysis.paper.layout import PaperTable
-from pqsigbench_analysis.paper.tex import escape
-from pqsigbench_analysis.report import HostReport, Report
 from pqsigbench_analysis.tables.columns import FIGURE_INDEX, Row
 from pqsigbench_analysis.tables.frames import read_table
+from pqsigbench_analysis.tables.report import HostReport, Report
 
 
 def write_floats(templates: Environment, report: Report, chains: Sequence[Row] = ()) -> dict[str, str]:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from markupsafe import Markup
 
 from pqsigbench_analysis.paper.floats import slug
-from pqsigbench_analysis.report import HostReport
+from pqsigbench_analysis.tables.report import HostReport
 
 _KINDS = {"tab": "Table", "fig": "Fig."}
 

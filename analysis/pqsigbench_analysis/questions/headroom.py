@@ -4,13 +4,13 @@ import pandas as pd
 
 from pqsigbench.errors import UserError, suggestion
 from pqsigbench_analysis.capacity.limits import GRADUAL, LIMITS
-from pqsigbench_analysis.paper.ranking import carries_most, contenders
-from pqsigbench_analysis.paper.wording import exact, series, spaced
+from pqsigbench_analysis.findings.ranking import carries_most, contenders
+from pqsigbench_analysis.layout.wording import exact, series, spaced
 from pqsigbench_analysis.questions import schemes
 from pqsigbench_analysis.questions.blocks import KEY_LOCATIONS
 from pqsigbench_analysis.questions.schemes import by_scheme, frame_of, scaled
-from pqsigbench_analysis.report import HostReport
 from pqsigbench_analysis.tables.columns import Row
+from pqsigbench_analysis.tables.report import HostReport
 from pqsigbench_analysis.tables.times import Time
 
 

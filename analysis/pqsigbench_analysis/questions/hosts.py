@@ -4,13 +4,13 @@ import csv
 
 import pandas as pd
 
-from pqsigbench_analysis.capacity.figure import index_rows
-from pqsigbench_analysis.paper.wording import counted, percent, sentence, series
+from pqsigbench_analysis.figures.headroom import index_rows
+from pqsigbench_analysis.layout.wording import counted, percent, sentence, series
 from pqsigbench_analysis.questions import schemes
 from pqsigbench_analysis.questions.schemes import frame_of, scaled
-from pqsigbench_analysis.report import HostReport, Report, grouped
 from pqsigbench_analysis.tables.columns import FIGURE_INDEX, Row
 from pqsigbench_analysis.tables.frames import read_table
+from pqsigbench_analysis.tables.report import HostReport, Report, grouped
 
 
 def not_a_measurement(host: HostReport) -> str:

@@ -2,11 +2,11 @@
 
 import pandas as pd
 
-from pqsigbench_analysis.paper.wording import OPERATION_NAMES, duration, span
+from pqsigbench_analysis.layout.wording import OPERATION_NAMES, duration, span
 from pqsigbench_analysis.questions import schemes
 from pqsigbench_analysis.questions.schemes import by_scheme, extent, scaled
-from pqsigbench_analysis.report import HostReport, grouped
 from pqsigbench_analysis.tables.columns import Row
+from pqsigbench_analysis.tables.report import HostReport, grouped
 
 
 def answer(host: HostReport) -> list[str]:

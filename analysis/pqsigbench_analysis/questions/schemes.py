@@ -5,11 +5,11 @@ from typing import Any
 
 import pandas as pd
 
-from pqsigbench_analysis.paper.cells import reach
-from pqsigbench_analysis.paper.levels import BANDS, within
-from pqsigbench_analysis.paper.ranking import is_eligible
-from pqsigbench_analysis.report import HostReport
+from pqsigbench_analysis.findings.levels import BANDS, within
+from pqsigbench_analysis.findings.ranking import is_eligible
+from pqsigbench_analysis.layout.cells import reach
 from pqsigbench_analysis.tables.columns import Row
+from pqsigbench_analysis.tables.report import HostReport
 from pqsigbench_analysis.tables.times import Time
 
 NO_ANSWER = "These times are no measurement, so they answer nothing."

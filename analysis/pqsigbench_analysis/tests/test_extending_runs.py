@@ -8,15 +8,15 @@ import pytest
 from pqsigbench.paths import WORKFLOW, Results
 from pqsigbench.raw.seal import seal
 from pqsigbench_analysis.capacity.chains import load_chains
-from pqsigbench_analysis.capacity.tables import write_capacity_tables
-from pqsigbench_analysis.compare import command
 from pqsigbench_analysis.figures.build import draw
 from pqsigbench_analysis.paper.document import write_sources
-from pqsigbench_analysis.report import Report
-from pqsigbench_analysis.summary import print_summary
-from pqsigbench_analysis.tables.build import write_tables
 from pqsigbench_analysis.tables.columns import FIGURE_INDEX, GENERAL
 from pqsigbench_analysis.tables.frames import table_of, write_rows
+from pqsigbench_analysis.tables.report import Report
+from pqsigbench_analysis.tabulation.chains import write_capacity_tables
+from pqsigbench_analysis.tabulation.measured import write_tables
+from pqsigbench_analysis.terminal import compare_command as command
+from pqsigbench_analysis.terminal.summary import print_summary
 from pqsigbench_analysis.workloads import WORKLOADS
 from pqsigbench_testing.generated import CAMPAIGN, GeneratedHost, generate_run
 

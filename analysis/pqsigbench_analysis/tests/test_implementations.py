@@ -5,15 +5,16 @@ import pytest
 from pqsigbench.config.campaign import Sweeps, Workloads
 from pqsigbench.paths import WORKFLOW, Results
 from pqsigbench_analysis.capacity.chains import load_chains
-from pqsigbench_analysis.capacity.tables import write_capacity_tables
-from pqsigbench_analysis.paper import ceiling, findings, ranking
-from pqsigbench_analysis.paper.claims import judge_all
+from pqsigbench_analysis.findings import ceiling, ranking
+from pqsigbench_analysis.findings import observations as findings
+from pqsigbench_analysis.findings.claims.judging import judge_all
 from pqsigbench_analysis.paper.document import write_documents
-from pqsigbench_analysis.report import Report
-from pqsigbench_analysis.summary import print_summary
-from pqsigbench_analysis.tables.build import write_tables
 from pqsigbench_analysis.tables.columns import FIGURE_INDEX
 from pqsigbench_analysis.tables.frames import write_rows
+from pqsigbench_analysis.tables.report import Report
+from pqsigbench_analysis.tabulation.chains import write_capacity_tables
+from pqsigbench_analysis.tabulation.measured import write_tables
+from pqsigbench_analysis.terminal.summary import print_summary
 from pqsigbench_testing.generated import CAMPAIGN, GeneratedHost, generate_run
 
 SCHEMES = ["ml-dsa-44", "falcon-512", "fn-dsa-512", "ecdsa-secp256k1", "bls12-381"]

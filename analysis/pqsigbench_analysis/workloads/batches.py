@@ -3,13 +3,12 @@
 import itertools
 from collections.abc import Iterator
 
-from pqsigbench_analysis.figures.dots import DotPanel, Dots, dot_figure
-from pqsigbench_analysis.figures.style import MEDIAN_INTERVAL, MICROSECONDS, Drawing
+from pqsigbench_analysis.layout import cells, marks
+from pqsigbench_analysis.layout.dots import DotPanel, Dots, dot_figure
+from pqsigbench_analysis.layout.style import MEDIAN_INTERVAL, MICROSECONDS, Drawing
+from pqsigbench_analysis.layout.table import PaperTable, numeric, text
+from pqsigbench_analysis.layout.wording import DASH, whole
 from pqsigbench_analysis.loading.hosts import LoadedHost, is_portable
-from pqsigbench_analysis.paper import cells, marks
-from pqsigbench_analysis.paper.layout import PaperTable, numeric, text
-from pqsigbench_analysis.paper.wording import DASH, whole
-from pqsigbench_analysis.report import HostReport
 from pqsigbench_analysis.tables.columns import (
     LABELS,
     PAIRING,
@@ -23,6 +22,7 @@ from pqsigbench_analysis.tables.columns import (
     texts,
 )
 from pqsigbench_analysis.tables.comparisons import Comparisons
+from pqsigbench_analysis.tables.report import HostReport
 from pqsigbench_analysis.tables.shared_columns import median_ns, quiet_median_ns, timed_call
 
 _AGAINST = RATIO | PAIRING | numbers("median_ns")

@@ -2,13 +2,12 @@
 
 from collections.abc import Iterator
 
-from pqsigbench_analysis.figures.dots import DotPanel, Dots, dot_figure
-from pqsigbench_analysis.figures.style import MEDIAN_INTERVAL, MICROSECONDS, Drawing
+from pqsigbench_analysis.layout import cells, marks
+from pqsigbench_analysis.layout.dots import DotPanel, Dots, dot_figure
+from pqsigbench_analysis.layout.style import MEDIAN_INTERVAL, MICROSECONDS, Drawing
+from pqsigbench_analysis.layout.table import PaperTable, numeric, text
+from pqsigbench_analysis.layout.wording import duration, microseconds, whole
 from pqsigbench_analysis.loading.hosts import LoadedHost
-from pqsigbench_analysis.paper import cells, marks
-from pqsigbench_analysis.paper.layout import PaperTable, numeric, text
-from pqsigbench_analysis.paper.wording import duration, microseconds, whole
-from pqsigbench_analysis.report import HostReport
 from pqsigbench_analysis.tables.columns import (
     BLOCK,
     LABELS,
@@ -20,6 +19,7 @@ from pqsigbench_analysis.tables.columns import (
     numbers,
 )
 from pqsigbench_analysis.tables.frames import per_transaction
+from pqsigbench_analysis.tables.report import HostReport
 from pqsigbench_analysis.tables.shared_columns import timed_block
 
 COLUMNS = (

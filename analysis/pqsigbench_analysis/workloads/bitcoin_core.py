@@ -2,15 +2,15 @@
 
 from collections.abc import Iterator
 
-from pqsigbench_analysis.figures.dots import DotPanel, Dots, dot_figure
-from pqsigbench_analysis.figures.style import MEDIAN_INTERVAL, MICROSECONDS, Drawing
+from pqsigbench_analysis.layout import cells, marks
+from pqsigbench_analysis.layout.dots import DotPanel, Dots, dot_figure
+from pqsigbench_analysis.layout.style import MEDIAN_INTERVAL, MICROSECONDS, Drawing
+from pqsigbench_analysis.layout.table import PaperTable, numeric
+from pqsigbench_analysis.layout.wording import microseconds, multiple, series, span
 from pqsigbench_analysis.loading.hosts import LoadedHost
-from pqsigbench_analysis.paper import cells, marks
-from pqsigbench_analysis.paper.layout import PaperTable, numeric
-from pqsigbench_analysis.paper.wording import microseconds, multiple, series, span
-from pqsigbench_analysis.report import HostReport
 from pqsigbench_analysis.statistics.ratios import ratio_by_round, unpaired_ratio
 from pqsigbench_analysis.tables.columns import LABELS, QUIET, SUBJECT, TIMING, Row, flags, numbers, texts
+from pqsigbench_analysis.tables.report import HostReport
 from pqsigbench_analysis.tables.shared_columns import median_ns, named, timed_call
 from pqsigbench_analysis.tables.times import Time
 from pqsigbench_analysis.workloads.bitcoin import LIVE_SCHEME

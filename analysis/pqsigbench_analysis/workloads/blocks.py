@@ -4,14 +4,13 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from pqsigbench_analysis.figures.curves import CurvePanel, curve_figure
-from pqsigbench_analysis.figures.dots import DotPanel, Dots, dot_figure
-from pqsigbench_analysis.figures.style import MEDIAN_INTERVAL, MICROSECONDS, Drawing
+from pqsigbench_analysis.layout import cells, marks
+from pqsigbench_analysis.layout.curves import CurvePanel, curve_figure
+from pqsigbench_analysis.layout.dots import DotPanel, Dots, dot_figure
+from pqsigbench_analysis.layout.style import MEDIAN_INTERVAL, MICROSECONDS, Drawing
+from pqsigbench_analysis.layout.table import PaperTable, numeric, text
+from pqsigbench_analysis.layout.wording import microseconds, rounded, whole
 from pqsigbench_analysis.loading.hosts import LoadedHost
-from pqsigbench_analysis.paper import cells, marks
-from pqsigbench_analysis.paper.layout import PaperTable, numeric, text
-from pqsigbench_analysis.paper.wording import microseconds, rounded, whole
-from pqsigbench_analysis.report import HostReport
 from pqsigbench_analysis.tables.cell_ratios import over_first
 from pqsigbench_analysis.tables.columns import (
     BLOCK,
@@ -24,6 +23,7 @@ from pqsigbench_analysis.tables.columns import (
     texts,
 )
 from pqsigbench_analysis.tables.frames import per_transaction
+from pqsigbench_analysis.tables.report import HostReport
 from pqsigbench_analysis.tables.shared_columns import median_ns, quiet_median_ns, timed_block
 
 COLUMNS = (

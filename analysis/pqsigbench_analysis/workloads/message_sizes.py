@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 
-from pqsigbench_analysis.figures.curves import CurvePanel, curve_figure
-from pqsigbench_analysis.figures.style import Drawing
+from pqsigbench_analysis.layout import cells, marks
+from pqsigbench_analysis.layout.curves import CurvePanel, curve_figure
+from pqsigbench_analysis.layout.style import Drawing
+from pqsigbench_analysis.layout.table import PaperTable, numeric
 from pqsigbench_analysis.loading.hosts import LoadedHost
-from pqsigbench_analysis.paper import cells, marks
-from pqsigbench_analysis.paper.layout import PaperTable, numeric
-from pqsigbench_analysis.report import HostReport, grouped
 from pqsigbench_analysis.tables.cell_ratios import over_first
 from pqsigbench_analysis.tables.columns import LABELS, QUIET, SUBJECT, TIMING, Row, counts, ratio_columns
+from pqsigbench_analysis.tables.report import HostReport, grouped
 from pqsigbench_analysis.tables.shared_columns import timed_call
 
 COLUMNS = SUBJECT | counts("message_bytes") | TIMING | LABELS | QUIET | ratio_columns("over_first")

@@ -2,15 +2,15 @@
 
 from collections.abc import Iterator
 
-from pqsigbench_analysis.figures.dots import DotPanel, Dots, builds, dot_figure
-from pqsigbench_analysis.figures.style import MEDIAN_INTERVAL, MICROSECONDS, Drawing
+from pqsigbench_analysis.layout import cells, marks
+from pqsigbench_analysis.layout.cells import field
+from pqsigbench_analysis.layout.dots import DotPanel, Dots, builds, dot_figure
+from pqsigbench_analysis.layout.style import MEDIAN_INTERVAL, MICROSECONDS, Drawing
+from pqsigbench_analysis.layout.table import PaperTable, numeric, text
+from pqsigbench_analysis.layout.wording import DASH, OPERATION_NAMES, microseconds, percent, rounded, whole
 from pqsigbench_analysis.loading.hosts import LoadedHost
-from pqsigbench_analysis.paper import cells, marks
-from pqsigbench_analysis.paper.cells import field
-from pqsigbench_analysis.paper.layout import PaperTable, numeric, text
-from pqsigbench_analysis.paper.wording import DASH, OPERATION_NAMES, microseconds, percent, rounded, whole
-from pqsigbench_analysis.report import HostReport, grouped
 from pqsigbench_analysis.tables.columns import LABELS, QUIET, SUBJECT, TIMING, Row, counts, numbers, texts
+from pqsigbench_analysis.tables.report import HostReport, grouped
 from pqsigbench_analysis.tables.shared_columns import rates, timed_call
 
 COLUMNS = (

@@ -2,16 +2,16 @@
 
 from collections.abc import Iterator
 
-from pqsigbench_analysis.figures.dots import DotPanel, Dots, dot_figure
-from pqsigbench_analysis.figures.style import MEDIAN_INTERVAL, MICROSECONDS, Drawing
+from pqsigbench_analysis.layout import cells, marks
+from pqsigbench_analysis.layout.cells import field
+from pqsigbench_analysis.layout.dots import DotPanel, Dots, dot_figure
+from pqsigbench_analysis.layout.style import MEDIAN_INTERVAL, MICROSECONDS, Drawing
+from pqsigbench_analysis.layout.table import Column, PaperTable, numeric
+from pqsigbench_analysis.layout.wording import DASH, microseconds, multiple, percent, spaced, whole
 from pqsigbench_analysis.loading.hosts import LoadedHost
-from pqsigbench_analysis.paper import cells, marks
-from pqsigbench_analysis.paper.cells import field
-from pqsigbench_analysis.paper.layout import Column, PaperTable, numeric
-from pqsigbench_analysis.paper.wording import DASH, microseconds, multiple, percent, spaced, whole
-from pqsigbench_analysis.report import HostReport, grouped
 from pqsigbench_analysis.statistics.slowest_input import slowest_input
 from pqsigbench_analysis.tables.columns import LABELS, QUIET, SUBJECT, TIMING, Row, counts, numbers, texts
+from pqsigbench_analysis.tables.report import HostReport, grouped
 from pqsigbench_analysis.tables.shared_columns import timed_call
 from pqsigbench_analysis.tables.times import median_in, time_of
 

@@ -4,14 +4,12 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from pqsigbench_analysis.figures import style
-from pqsigbench_analysis.figures.curves import CurvePanel, curve_figure
-from pqsigbench_analysis.figures.style import Drawing
+from pqsigbench_analysis.layout import cells, marks, style
+from pqsigbench_analysis.layout.curves import CurvePanel, curve_figure
+from pqsigbench_analysis.layout.style import Drawing
+from pqsigbench_analysis.layout.table import PaperTable, numeric, text
+from pqsigbench_analysis.layout.wording import multiple, percent, rounded, series, span, whole
 from pqsigbench_analysis.loading.hosts import LoadedHost
-from pqsigbench_analysis.paper import cells, marks
-from pqsigbench_analysis.paper.layout import PaperTable, numeric, text
-from pqsigbench_analysis.paper.wording import multiple, percent, rounded, series, span, whole
-from pqsigbench_analysis.report import HostReport
 from pqsigbench_analysis.statistics.intervals import Estimate
 from pqsigbench_analysis.tables.cell_ratios import cell_ratio
 from pqsigbench_analysis.tables.columns import (
@@ -25,6 +23,7 @@ from pqsigbench_analysis.tables.columns import (
     numbers,
     texts,
 )
+from pqsigbench_analysis.tables.report import HostReport
 from pqsigbench_analysis.tables.shared_columns import named, rates, timed_call
 
 COLUMNS = (

@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 
-from pqsigbench_analysis.figures.dots import DotPanel, Dots, dot_figure
-from pqsigbench_analysis.figures.style import Drawing
+from pqsigbench_analysis.layout import cells, marks
+from pqsigbench_analysis.layout.dots import DotPanel, Dots, dot_figure
+from pqsigbench_analysis.layout.style import Drawing
+from pqsigbench_analysis.layout.table import PaperTable, numeric
+from pqsigbench_analysis.layout.wording import OPERATION_NAMES, rounded
 from pqsigbench_analysis.loading.hosts import LoadedHost
-from pqsigbench_analysis.paper import cells, marks
-from pqsigbench_analysis.paper.layout import PaperTable, numeric
-from pqsigbench_analysis.paper.wording import OPERATION_NAMES, rounded
-from pqsigbench_analysis.report import HostReport
 from pqsigbench_analysis.tables.columns import LABELS, SUBJECT, Row, counts, numbers, texts
+from pqsigbench_analysis.tables.report import HostReport
 from pqsigbench_analysis.tables.shared_columns import subject
 
 _PEAKS = [f"{operation}_{kind}_bytes" for kind in ("stack", "heap") for operation in OPERATION_NAMES]

@@ -5,15 +5,15 @@ from functools import partial
 
 import numpy as np
 
-from pqsigbench_analysis.figures.dots import DotPanel, Dots, dot_figure
-from pqsigbench_analysis.figures.style import Drawing
+from pqsigbench_analysis.layout import cells, marks
+from pqsigbench_analysis.layout.dots import DotPanel, Dots, dot_figure
+from pqsigbench_analysis.layout.style import Drawing
+from pqsigbench_analysis.layout.table import PaperTable, numeric
+from pqsigbench_analysis.layout.wording import DASH, OPERATION_NAMES, percent, rounded, whole
 from pqsigbench_analysis.loading.hosts import LoadedHost
-from pqsigbench_analysis.paper import cells, marks
-from pqsigbench_analysis.paper.layout import PaperTable, numeric
-from pqsigbench_analysis.paper.wording import DASH, OPERATION_NAMES, percent, rounded, whole
-from pqsigbench_analysis.report import HostReport
 from pqsigbench_analysis.statistics.distribution import batch_means, describe
 from pqsigbench_analysis.tables.columns import LABELS, SUBJECT, Row, counts, numbers, texts
+from pqsigbench_analysis.tables.report import HostReport
 from pqsigbench_analysis.tables.shared_columns import subject
 
 COLUMNS = (

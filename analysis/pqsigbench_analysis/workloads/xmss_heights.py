@@ -2,13 +2,11 @@
 
 from collections.abc import Iterator
 
-from pqsigbench_analysis.figures import curves, style
-from pqsigbench_analysis.figures.style import Drawing
+from pqsigbench_analysis.layout import cells, curves, marks, style
+from pqsigbench_analysis.layout.style import Drawing
+from pqsigbench_analysis.layout.table import PaperTable, numeric
+from pqsigbench_analysis.layout.wording import DASH, OPERATION_NAMES, duration, rounded, whole
 from pqsigbench_analysis.loading.hosts import LoadedHost
-from pqsigbench_analysis.paper import cells, marks
-from pqsigbench_analysis.paper.layout import PaperTable, numeric
-from pqsigbench_analysis.paper.wording import DASH, OPERATION_NAMES, duration, rounded, whole
-from pqsigbench_analysis.report import HostReport
 from pqsigbench_analysis.tables.cell_ratios import ratio_row
 from pqsigbench_analysis.tables.columns import (
     LABELS,
@@ -21,6 +19,7 @@ from pqsigbench_analysis.tables.columns import (
     ratio_columns,
     texts,
 )
+from pqsigbench_analysis.tables.report import HostReport
 from pqsigbench_analysis.tables.shared_columns import rates, timed_call
 from pqsigbench_analysis.tables.times import Time
 

@@ -3,10 +3,10 @@ import pytest
 from pqsigbench.paths import WORKFLOW, Results
 from pqsigbench_analysis.paper.document import write_documents
 from pqsigbench_analysis.paper.settings import PaperSettings
-from pqsigbench_analysis.report import Report
-from pqsigbench_analysis.tables.build import write_tables
 from pqsigbench_analysis.tables.columns import FIGURE_INDEX
 from pqsigbench_analysis.tables.frames import write_rows
+from pqsigbench_analysis.tables.report import Report
+from pqsigbench_analysis.tabulation.measured import write_tables
 from pqsigbench_testing.generated import CAMPAIGN, GeneratedHost, generate_run
 
 

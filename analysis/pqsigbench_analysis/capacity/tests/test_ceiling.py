@@ -4,9 +4,9 @@ import pytest
 
 from pqsigbench.paths import WORKFLOW
 from pqsigbench_analysis.capacity.chains import Chain, load_chains
-from pqsigbench_analysis.capacity.tables import write_capacity_tables
-from pqsigbench_analysis.report import Report
 from pqsigbench_analysis.tables.frames import write_rows
+from pqsigbench_analysis.tables.report import Report
+from pqsigbench_analysis.tabulation.chains import write_capacity_tables
 from pqsigbench_testing.generated import GeneratedHost
 
 SHIPPED = load_chains(WORKFLOW / "configs" / "chains")

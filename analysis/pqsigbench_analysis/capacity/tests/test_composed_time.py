@@ -11,8 +11,8 @@ from pqsigbench_analysis.capacity.headroom import headroom_rows
 from pqsigbench_analysis.capacity.prices import gas_rows, weight_rows
 from pqsigbench_analysis.capacity.processor import Node, Work
 from pqsigbench_analysis.capacity.ties import keeps_up
-from pqsigbench_analysis.report import Report
 from pqsigbench_analysis.tables.frames import write_rows
+from pqsigbench_analysis.tables.report import Report
 
 UOV, UOV_KEY = "ov-is-pkc", 66_576
 VERIFY_NS = {UOV: 100_000, "falcon-512": 50_000, "ecdsa-secp256k1": 40_000, "schnorr-secp256k1": 33_000}

@@ -6,10 +6,10 @@ from pqsigbench_analysis.capacity.candidates import Candidate, Candidates
 from pqsigbench_analysis.capacity.chains import Chain, load_chains
 from pqsigbench_analysis.capacity.commits import consensus_rows
 from pqsigbench_analysis.capacity.processor import Node, Parts
-from pqsigbench_analysis.capacity.tables import write_capacity_tables
 from pqsigbench_analysis.capacity.transactions import Sizes
-from pqsigbench_analysis.report import Report
+from pqsigbench_analysis.tables.report import Report
 from pqsigbench_analysis.tables.times import Time
+from pqsigbench_analysis.tabulation.chains import write_capacity_tables
 
 COMETBFT = load_chains(WORKFLOW / "configs" / "chains")["cometbft"]
 ML_DSA = Sizes("ml-dsa-65", 1952, 3309, 3309)

@@ -5,10 +5,10 @@ import pytest
 from pqsigbench.errors import UserError
 from pqsigbench.paths import WORKFLOW
 from pqsigbench_analysis.capacity.chains import load_chains
-from pqsigbench_analysis.capacity.figure import draw_headroom
 from pqsigbench_analysis.capacity.known_by_size import load_known_by_size
-from pqsigbench_analysis.capacity.tables import write_capacity_tables
-from pqsigbench_analysis.report import Report
+from pqsigbench_analysis.figures.headroom import draw_headroom
+from pqsigbench_analysis.tables.report import Report
+from pqsigbench_analysis.tabulation.chains import write_capacity_tables
 
 CHAINS = load_chains(WORKFLOW / "configs" / "chains")
 MANUAL = (WORKFLOW / "docs" / "describe-a-chain.md").read_text()

@@ -3,9 +3,9 @@ import shutil
 import pytest
 
 from pqsigbench_analysis.capacity.chains import Chain
-from pqsigbench_analysis.capacity.tables import write_capacity_tables
-from pqsigbench_analysis.report import Report
 from pqsigbench_analysis.tables.frames import write_rows
+from pqsigbench_analysis.tables.report import Report
+from pqsigbench_analysis.tabulation.chains import write_capacity_tables
 from pqsigbench_testing.generated import GeneratedHost
 
 CHAINS = {"plain": Chain.model_validate({"name": "Plain", "status": "live", "target_tps": 100})}

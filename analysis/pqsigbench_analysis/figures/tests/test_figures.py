@@ -8,10 +8,10 @@ from pqsigbench.config.campaign import Sweeps, Workloads
 from pqsigbench.config.catalogue import load_catalogue
 from pqsigbench.paths import WORKFLOW, Results
 from pqsigbench.workloads.declaration import Counts
-from pqsigbench_analysis.figures import style
 from pqsigbench_analysis.figures.build import FIGURES, draw, write_figures
-from pqsigbench_analysis.report import Report
-from pqsigbench_analysis.tables.build import write_tables
+from pqsigbench_analysis.layout import style
+from pqsigbench_analysis.tables.report import Report
+from pqsigbench_analysis.tabulation.measured import write_tables
 from pqsigbench_testing.generated import CAMPAIGN, GeneratedHost, generate_run
 
 AWKWARD_NAME = r"lab_$1$\x"

@@ -2,12 +2,12 @@
 
 from pqsigbench_analysis.capacity.commits import headline_commits
 from pqsigbench_analysis.capacity.composition import TOLERANCE
-from pqsigbench_analysis.paper import cells, marks, wording
-from pqsigbench_analysis.paper.findings import checked_blocks
-from pqsigbench_analysis.paper.layout import PaperTable, numeric, text
-from pqsigbench_analysis.paper.wording import DASH, MINUS, microseconds, multiple, rounded, whole
-from pqsigbench_analysis.report import HostReport
+from pqsigbench_analysis.findings.observations import checked_blocks
+from pqsigbench_analysis.layout import cells, marks, wording
+from pqsigbench_analysis.layout.table import PaperTable, numeric, text
+from pqsigbench_analysis.layout.wording import DASH, MINUS, microseconds, multiple, rounded, whole
 from pqsigbench_analysis.tables.columns import Row
+from pqsigbench_analysis.tables.report import HostReport
 from pqsigbench_analysis.tables.times import Time
 
 _WORST_CASE = (

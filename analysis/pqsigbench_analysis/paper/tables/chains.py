@@ -3,14 +3,15 @@
 import textwrap
 from collections.abc import Callable
 
-from pqsigbench_analysis.capacity.figure import SIZE_ONLY
 from pqsigbench_analysis.capacity.headroom import shown_rows
 from pqsigbench_analysis.capacity.limits import GRADUAL, LIMITS, TIMED
-from pqsigbench_analysis.paper import assumptions, cells, marks, wording
-from pqsigbench_analysis.paper.layout import PaperTable, numeric, text
-from pqsigbench_analysis.paper.wording import DASH, TIE, rounded, series, spaced, whole
-from pqsigbench_analysis.report import HostReport, Report, grouped
+from pqsigbench_analysis.figures.headroom import SIZE_ONLY
+from pqsigbench_analysis.layout import cells, marks, wording
+from pqsigbench_analysis.layout.table import PaperTable, numeric, text
+from pqsigbench_analysis.layout.wording import DASH, TIE, rounded, series, spaced, whole
+from pqsigbench_analysis.paper import assumptions
 from pqsigbench_analysis.tables.columns import Row
+from pqsigbench_analysis.tables.report import HostReport, Report, grouped
 
 _MOST_SCENARIOS = 12
 _HYPOTHESIS = "Every row is hypothetical but for the scheme that a live chain runs today."

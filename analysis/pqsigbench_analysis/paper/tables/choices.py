@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 
-from pqsigbench_analysis.paper import answers, assumptions, cells, wording
-from pqsigbench_analysis.paper.layout import Column, PaperTable, numeric, text
-from pqsigbench_analysis.paper.ranking import Lead, contenders
-from pqsigbench_analysis.paper.wording import DASH, rounded, series, spaced
-from pqsigbench_analysis.report import HostReport
+from pqsigbench_analysis.findings import answers
+from pqsigbench_analysis.findings.ranking import Lead, contenders
+from pqsigbench_analysis.layout import cells, wording
+from pqsigbench_analysis.layout.table import Column, PaperTable, numeric, text
+from pqsigbench_analysis.layout.wording import DASH, rounded, series, spaced
+from pqsigbench_analysis.paper import assumptions
 from pqsigbench_analysis.tables.columns import Row
+from pqsigbench_analysis.tables.report import HostReport
 
 _MOST_FLIPS = 3
 

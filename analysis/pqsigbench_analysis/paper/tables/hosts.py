@@ -1,12 +1,12 @@
 """Tables about the machines, and across them."""
 
-from pqsigbench_analysis.paper import cells, marks
-from pqsigbench_analysis.paper.layout import PaperTable, numeric, text
-from pqsigbench_analysis.paper.levels import BANDS
-from pqsigbench_analysis.paper.ranking import fastest
-from pqsigbench_analysis.paper.wording import DASH, multiple, percent, sentence, series, spaced, span, whole
-from pqsigbench_analysis.report import HostReport, Report, grouped
+from pqsigbench_analysis.findings.levels import BANDS
+from pqsigbench_analysis.findings.ranking import fastest
+from pqsigbench_analysis.layout import cells, marks
+from pqsigbench_analysis.layout.table import PaperTable, numeric, text
+from pqsigbench_analysis.layout.wording import DASH, multiple, percent, sentence, series, spaced, span, whole
 from pqsigbench_analysis.tables.columns import Row
+from pqsigbench_analysis.tables.report import HostReport, Report, grouped
 
 _HOST = text("Host", em=12)
 _MOST_CHANGES = 24

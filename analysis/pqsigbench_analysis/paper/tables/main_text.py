@@ -3,12 +3,12 @@
 from collections.abc import Callable, Sequence
 
 from pqsigbench_analysis.capacity.headroom import shown_rows
-from pqsigbench_analysis.paper import cells, wording
-from pqsigbench_analysis.paper.layout import Column, PaperTable, numeric, text
-from pqsigbench_analysis.paper.levels import BANDS, band_of
-from pqsigbench_analysis.paper.wording import DASH, OPERATION_NAMES, microseconds, percent, series, whole
-from pqsigbench_analysis.report import HostReport, grouped
+from pqsigbench_analysis.findings.levels import BANDS, band_of
+from pqsigbench_analysis.layout import cells, wording
+from pqsigbench_analysis.layout.table import Column, PaperTable, numeric, text
+from pqsigbench_analysis.layout.wording import DASH, OPERATION_NAMES, microseconds, percent, series, whole
 from pqsigbench_analysis.tables.columns import Row
+from pqsigbench_analysis.tables.report import HostReport, grouped
 from pqsigbench_analysis.tables.times import Time
 
 _UNRANKED = {"broken": "Broken, and shown only for comparison", "classical": "Classical"}

@@ -1,10 +1,10 @@
 """Tables about the schemes and the code behind them."""
 
+from pqsigbench_analysis.layout import cells, marks
+from pqsigbench_analysis.layout.table import PaperTable, numeric, text
+from pqsigbench_analysis.layout.wording import DASH, sentence, series, whole
 from pqsigbench_analysis.loading.hosts import is_portable
-from pqsigbench_analysis.paper import cells, marks
-from pqsigbench_analysis.paper.layout import PaperTable, numeric, text
-from pqsigbench_analysis.paper.wording import DASH, sentence, series, whole
-from pqsigbench_analysis.report import HostReport, Report, grouped
+from pqsigbench_analysis.tables.report import HostReport, Report, grouped
 
 
 def sizes_table(report: Report) -> PaperTable:

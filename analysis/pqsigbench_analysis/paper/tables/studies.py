@@ -1,14 +1,14 @@
 """Tables that set our results beside those of published studies."""
 
-from pqsigbench_analysis.paper import cells, marks
-from pqsigbench_analysis.paper.cells import field
-from pqsigbench_analysis.paper.claims import JudgedClaim, judge_all
-from pqsigbench_analysis.paper.layout import PaperTable, numeric, text
-from pqsigbench_analysis.paper.published import PROTOTYPE, PROTOTYPE_TRANSFERS
-from pqsigbench_analysis.paper.rulings import Criterion, Ruling
-from pqsigbench_analysis.paper.wording import OPERATION_NAMES, microseconds, whole
-from pqsigbench_analysis.report import HostReport, Report
+from pqsigbench_analysis.findings.claims.judging import JudgedClaim, judge_all
+from pqsigbench_analysis.findings.claims.published import PROTOTYPE, PROTOTYPE_TRANSFERS
+from pqsigbench_analysis.findings.claims.rulings import Criterion, Ruling
+from pqsigbench_analysis.layout import cells, marks
+from pqsigbench_analysis.layout.cells import field
+from pqsigbench_analysis.layout.table import PaperTable, numeric, text
+from pqsigbench_analysis.layout.wording import OPERATION_NAMES, microseconds, whole
 from pqsigbench_analysis.tables.columns import Row
+from pqsigbench_analysis.tables.report import HostReport, Report
 
 _KINDS_OF_CODE = (
     "Portable code is plain C; tuned code uses vector instructions or assembly. Key generation and signing "

@@ -8,10 +8,10 @@ import pytest
 
 from pqsigbench.paths import WORKFLOW, Results
 from pqsigbench_analysis.__main__ import main as step
+from pqsigbench_analysis.findings.answers import headline, shown_chains
+from pqsigbench_analysis.layout.wording import microseconds, whole
 from pqsigbench_analysis.paper.__main__ import main as paper
-from pqsigbench_analysis.paper.answers import headline, shown_chains
-from pqsigbench_analysis.paper.wording import microseconds, whole
-from pqsigbench_analysis.report import Report
+from pqsigbench_analysis.tables.report import Report
 
 pytestmark = pytest.mark.slow
 

@@ -2,7 +2,7 @@ import pytest
 
 from pqsigbench.paths import WORKFLOW
 from pqsigbench_analysis.paper.document import write_documents
-from pqsigbench_analysis.report import Report
+from pqsigbench_analysis.tables.report import Report
 from pqsigbench_analysis.workloads.rejection import crafted_table, rejection_table
 from pqsigbench_testing.generated import GeneratedHost
 

@@ -6,12 +6,12 @@ import re
 import pytest
 
 from pqsigbench.paths import WORKFLOW
+from pqsigbench_analysis.findings.ceiling import ceilings, shares_at_ceiling
 from pqsigbench_analysis.loading.undisturbed import add_undisturbed_times
-from pqsigbench_analysis.paper.ceiling import ceilings, shares_at_ceiling
 from pqsigbench_analysis.paper.document import write_documents
 from pqsigbench_analysis.paper.settings import PaperSettings
-from pqsigbench_analysis.report import Report
 from pqsigbench_analysis.statistics.quiet import Lack, Quiet
+from pqsigbench_analysis.tables.report import Report
 from pqsigbench_testing.generated import GeneratedHost
 
 SCHEMES = ("ml-dsa-44", "falcon-512", "ecdsa-secp256k1", "xmss-qrl-h10")

@@ -7,9 +7,9 @@ import pytest
 
 from pqsigbench.paths import WORKFLOW, Results
 from pqsigbench.raw.schema import HostFailure
+from pqsigbench_analysis.layout.tex import escape
 from pqsigbench_analysis.outputs import DOCUMENTS
 from pqsigbench_analysis.paper.__main__ import NO_TEX, main
-from pqsigbench_analysis.paper.tex import escape
 from pqsigbench_testing.generated import CAMPAIGN, GeneratedHost
 
 AWKWARD = r"""R&D_50% #1 $x$ \input{y} ~^ "a" 'b' `c` <|> --- ,, [*]"""

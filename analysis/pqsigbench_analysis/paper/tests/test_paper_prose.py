@@ -3,10 +3,10 @@ import re
 import pytest
 
 from pqsigbench.paths import WORKFLOW
-from pqsigbench_analysis.paper.claims import judge_all
+from pqsigbench_analysis.findings.claims.judging import judge_all
 from pqsigbench_analysis.paper.document import write_documents
 from pqsigbench_analysis.paper.settings import PaperSettings
-from pqsigbench_analysis.report import Report
+from pqsigbench_analysis.tables.report import Report
 from pqsigbench_testing.generated import GeneratedHost
 
 

@@ -15,12 +15,12 @@ from pqsigbench.paths import WORKFLOW, Results
 from pqsigbench_analysis import notebook
 from pqsigbench_analysis.capacity.chains import load_chain
 from pqsigbench_analysis.capacity.known_by_size import load_known_by_size
-from pqsigbench_analysis.capacity.tables import write_capacity_tables
 from pqsigbench_analysis.pages.publish import set_aside_if_edited
 from pqsigbench_analysis.questions import blocks, headroom, operations
-from pqsigbench_analysis.tables.build import write_tables
 from pqsigbench_analysis.tables.columns import FIGURE_INDEX
 from pqsigbench_analysis.tables.frames import write_rows
+from pqsigbench_analysis.tabulation.chains import write_capacity_tables
+from pqsigbench_analysis.tabulation.measured import write_tables
 from pqsigbench_testing.generated import CAMPAIGN, GeneratedHost, generate_run
 
 CONFIGS = WORKFLOW / "configs"

@@ -1,8 +1,8 @@
 import pytest
 
 from pqsigbench.paths import Results
-from pqsigbench_analysis.tables.build import write_tables
 from pqsigbench_analysis.tables.frames import read_table
+from pqsigbench_analysis.tabulation.measured import write_tables
 from pqsigbench_testing.generated import CAMPAIGN
 
 

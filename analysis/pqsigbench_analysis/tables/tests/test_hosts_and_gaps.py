@@ -10,7 +10,7 @@ from pqsigbench.errors import UserError
 from pqsigbench.paths import Results
 from pqsigbench.raw.schema import HostFailure
 from pqsigbench.raw.seal import seal
-from pqsigbench_analysis.tables.workers import FEW_HOSTS
+from pqsigbench_analysis.tabulation.workers import FEW_HOSTS
 from pqsigbench_testing.generated import CAMPAIGN, GeneratedHost, generate_run
 
 

@@ -3,8 +3,8 @@
 import pytest
 
 from pqsigbench.paths import Results
-from pqsigbench_analysis.report import Report
-from pqsigbench_analysis.tables.build import write_tables
+from pqsigbench_analysis.tables.report import Report
+from pqsigbench_analysis.tabulation.measured import write_tables
 from pqsigbench_analysis.workloads.xmss_heights import xmss_heights_table
 from pqsigbench_testing.generated import CAMPAIGN, GeneratedHost, generate_run
 from pqsigbench_testing.generated.results import xmss_signing_leaves

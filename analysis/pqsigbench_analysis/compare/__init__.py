@@ -1,1 +1,0 @@
-"""`pqsigbench compare`: two stored runs, what changed between them, and whether it exceeds the noise."""

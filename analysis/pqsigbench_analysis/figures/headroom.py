@@ -1,0 +1,133 @@
+"""The headroom figure: what each limit allows on the featured host, and which of them binds."""
+
+import textwrap
+from functools import partial
+from pathlib import Path
+
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+
+from pqsigbench_analysis.capacity.headroom import shown_rows
+from pqsigbench_analysis.capacity.limits import GRADUAL, LIMITS
+from pqsigbench_analysis.figures import key_prices
+from pqsigbench_analysis.layout import style
+from pqsigbench_analysis.layout.wording import spaced
+from pqsigbench_analysis.tables.columns import Row
+from pqsigbench_analysis.tables.report import HostReport, Report
+
+NAME = "headroom"
+SIZE_ONLY = "§"
+_MOST_PANELS = 5
+_MOST_INCHES = 7.5
+
+
+def draw_headroom(report_folder: Path) -> list[Row]:
+    """Returns what `index_rows` does."""
+    host = Report(report_folder).hosts[0]
+    with style.styled():
+        for name, draw in ((NAME, _figure), (key_prices.NAME, key_prices.draw)):
+            has_data = any(row["name"] == name for row in index_rows(host))
+            style.save_figure(
+                draw(host) if has_data else style.without_data(name), report_folder / "figures", name
+            )
+    return index_rows(host)
+
+
+def index_rows(host: HostReport) -> list[Row]:
+    """The figures, as `index.csv` would list them. Another step writes that file."""
+    rows = host.rows("headroom", primary=True)
+    caption = (
+        "The rate that each limit allows. The filled mark is the limit that binds; left of the dashed line, "
+        "the target is missed. Too large: one transaction exceeds the chain's limit. "
+        "The processor's rate is put together from measured parts, and the deadline is a model."
+    )
+    if any(row["status"] == "broken" for row in rows):
+        caption += f" {host.report.broken_phrase.capitalize()} schemes are marked, and never recommended."
+    if any(row["own_code"] for row in rows):
+        caption += " Our code is this project's implementation, not the authors'."
+    if any(row["processor_projected"] for panel in _panels(host) for row in panel):
+        caption += " Threads beyond the host's are projected."
+    if host.rows("headroom", size_only=True):
+        caption += (
+            f" {SIZE_ONLY} Known by size alone: the processor was not measured, so the rate is at most the "
+            "leftmost mark."
+        )
+    captions = {NAME: rows and caption, key_prices.NAME: key_prices.caption(host)}
+    return [
+        {"name": name, "width": "page", "host": host.name, "caption": text}
+        for name, text in captions.items()
+        if text
+    ]
+
+
+def _panels(host: HostReport) -> list[list[Row]]:
+    """Scenarios in which limits compete come first: the others have only one thing to show."""
+    panels = [shown_rows(host, scenario=chain["scenario"]) for chain in host.report.rows("chains")]
+    return sorted(filter(None, panels), key=lambda panel: len(_multiples(panel[0])) < 2)[:_MOST_PANELS]
+
+
+def _figure(host: HostReport) -> Figure:
+    measured, sized = host.frame("headroom", primary=True), host.frame("headroom", size_only=True)
+    labels = {str(row.scheme): style.scheme_label(row) for row in measured.itertuples()}
+    labels |= {str(row.scheme): f"{style.scheme_label(row)} {SIZE_ONLY}" for row in sized.itertuples()}
+    panels = _panels(host)
+    figure = style.new_figure("page", min(1.4 + style.ROW_INCHES * len(labels), _MOST_INCHES))
+    axes = figure.subplots(1, len(panels), sharey=True, squeeze=False)[0]
+    for axis, panel in zip(axes, panels, strict=True):
+        _draw_panel(axis, panel, list(labels))
+        if len(sized):
+            axis.axhline(measured["scheme"].nunique() - 0.5, color=style.GREY, linewidth=0.6)
+    axes[0].set_yticks(range(len(labels)), list(labels.values()))
+    axes[0].set_ylim(len(labels) - 0.4, -0.6)
+    # As the legend's title, the label of all panels' axes cannot collide with it.
+    label = "Rate that the limit allows, as a multiple of the required rate"
+    handles = _legend()
+    if len(sized):
+        handles.append(Line2D([], [], ls="", label=f"{SIZE_ONLY} by size alone: at most"))
+    figure.legend(handles=handles, loc="outside lower center", ncols=7, title=label, handlelength=1.2)
+    style.mark_unmeasured(figure, measurement=host.machine["measurement"], emulated=host.emulated)
+    return figure
+
+
+def _multiples(row: Row) -> dict[str, float]:
+    return {limit: row[f"{limit}_tps"] / row["required_tps"] for limit in GRADUAL if row[f"{limit}_tps"]}
+
+
+def _draw_panel(axis: Axes, panel: list[Row], schemes: list[str]) -> None:
+    shown = [1.0]
+    for row in panel:
+        place = schemes.index(row["scheme"])
+        if not row["sustainable_tps"]:
+            box = {"facecolor": "white", "edgecolor": "none", "pad": 0}
+            where = axis.get_yaxis_transform()
+            why = (
+                "too large"
+                if row["binding_limit"] == "transaction_size"
+                else f"none: {spaced(row['binding_limit'])}"
+            )
+            axis.text(0.04, place, why, transform=where, va="center", color=style.GREY, bbox=box)
+            continue
+        for limit, multiple in _multiples(row).items():
+            binds = limit == row["binding_limit"] and not row["size_only"]
+            colour = style.family_colour(row["family"]) if binds else style.GREY
+            face = colour if binds else "none"
+            axis.plot(
+                multiple, place, LIMITS[limit].marker, color=colour, mfc=face, mew=0.6, zorder=3 + binds
+            )
+            shown.append(multiple)
+    axis.axvline(1, color="black", linewidth=0.8, linestyle="--")
+    axis.set_xscale("log")
+    axis.set_xlim(min(shown) / 2.5, max(shown) * 2.5)
+    style.label_log_axis(axis.xaxis, most_ticks=3)
+    keys = "key sent" if panel[0]["key_location"] == "transaction" else "key on chain"
+    axis.set_title(f"{textwrap.fill(style.shortened(panel[0]['scenario_name']), 14)}\n{keys}")
+
+
+def _legend() -> list[Line2D]:
+    hollow = partial(Line2D, [], [], ls="", color=style.GREY, mfc="none")
+    return [
+        *(hollow(marker=LIMITS[limit].marker, label=spaced(limit)) for limit in GRADUAL),
+        Line2D([], [], ls="", marker="s", color="black", label="filled: binds"),
+        Line2D([], [], ls="--", lw=0.8, color="black", label="required"),
+    ]

@@ -1,0 +1,62 @@
+"""The figure of capacity against the key's place and the price of a byte."""
+
+from matplotlib.figure import Figure
+
+from pqsigbench_analysis.capacity.rules import KeyLocation
+from pqsigbench_analysis.findings.ranking import is_eligible
+from pqsigbench_analysis.layout import style
+from pqsigbench_analysis.tables.columns import Row
+from pqsigbench_analysis.tables.report import HostReport, grouped
+
+NAME = "key-prices"
+_PANELS = {KeyLocation.TRANSACTION: "Key in each transaction", KeyLocation.CHAIN: "Key on chain"}
+_MOST_CURVES = 7
+
+
+def _curves(host: HostReport) -> list[list[Row]]:
+    """On the first chain that prices bytes: of each family, the scheme that carries most at its price."""
+    rows = [row for row in host.rows("key_locations") if row["gas_per_byte"] is not None and is_eligible(row)]
+    rows = [row for row in rows if row["scenario"] == rows[0]["scenario"] and row["key_location"] in _PANELS]
+
+    def best(scheme: list[Row]) -> float:
+        return float(max(row["headroom"] for row in scheme if row["own_price"]))
+
+    leaders = [max(grouped(family, "scheme"), key=best) for family in grouped(rows, "family")]
+    return sorted(leaders, key=best, reverse=True)[:_MOST_CURVES]
+
+
+def caption(host: HostReport) -> str | None:
+    if not (curves := _curves(host)):
+        return None
+    (chain,) = host.report.rows("chains", scenario=curves[0][0]["scenario"])
+    return (
+        f"Headroom on {chain['scenario_name']} against the price of a byte, for the best ranked scheme "
+        "of each family. The dashed line is the price in the chain's rules. At a hollow mark, a limit other "
+        "than block space binds, and cheaper bytes do not help."
+    )
+
+
+def draw(host: HostReport) -> Figure:
+    curves, figure = _curves(host), style.new_figure("page", 2.5)
+    axes = figure.subplots(1, len(_PANELS), sharey=True)
+    for axis, (location, title) in zip(axes, _PANELS.items(), strict=True):
+        for curve in curves:
+            rows = [row for row in curve if row["key_location"] == location]
+            colour, marker = style.family_look(rows[0]["family"])
+            name = style.shortened(rows[0]["scheme_name"]) if axis is axes[0] else None
+            axis.plot(*_points(rows), color=colour, marker=marker, markersize=3.5, label=name)
+            otherwise = [row for row in rows if row["binding_limit"] != "block_space"]
+            axis.plot(
+                *_points(otherwise), ls="", color=colour, marker=marker, markersize=4, mfc="white", mew=0.7
+            )
+        own_price = next(row["gas_per_byte"] for row in curves[0] if row["own_price"])
+        axis.axvline(own_price, color="black", linewidth=0.8, linestyle="--")
+        axis.set(title=title, xlabel="Gas for each byte of key and signature")
+    axes[0].set(ylabel="Headroom", ylim=(0, None))
+    figure.legend(loc="outside right center")
+    style.mark_unmeasured(figure, measurement=host.machine["measurement"], emulated=host.emulated)
+    return figure
+
+
+def _points(rows: list[Row]) -> tuple[list[float], list[float]]:
+    return [row["gas_per_byte"] for row in rows], [row["headroom"] for row in rows]

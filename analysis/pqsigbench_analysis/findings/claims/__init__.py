@@ -1,0 +1,1 @@
+"""Published claims, and the verdicts that a report gives on them."""

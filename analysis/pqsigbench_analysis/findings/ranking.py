@@ -1,0 +1,110 @@
+"""Who leads, or cannot be told from the leader. Emulated hosts, broken schemes and our code never lead."""
+
+from dataclasses import dataclass
+
+from pqsigbench_analysis.capacity.limits import TIMED
+from pqsigbench_analysis.capacity.ties import keeps_up
+from pqsigbench_analysis.findings.levels import BANDS, Band, within
+from pqsigbench_analysis.statistics.ratios import Verdict
+from pqsigbench_analysis.tables.columns import Row
+from pqsigbench_analysis.tables.comparisons import is_behind
+from pqsigbench_analysis.tables.report import HostReport
+
+
+@dataclass(frozen=True)
+class Lead:
+    first: Row
+    tied: list[Row]
+    """Those too close to it to call."""
+    field: int
+    """How many took part."""
+    paired: bool
+    """False if a time that decides it was set against one of another run."""
+    undecided: tuple[Row, ...] = ()
+    """Those that took longer, with too little data to show that they are slower."""
+
+    @property
+    def leaders(self) -> list[Row]:
+        return [self.first, *self.tied]
+
+
+def is_post_quantum(row: Row) -> bool:
+    return bool(row["status"] != "classical")
+
+
+def is_eligible(row: Row) -> bool:
+    """Whether a row may be recommended. Nothing is known of the security of a scheme without a status."""
+    stands_for_scheme = row["primary"] and not row["own_code"]
+    return bool(stands_for_scheme) and is_post_quantum(row) and row["status"] not in ("broken", "unknown")
+
+
+def timed(host: HostReport, measure: str, **equal: object) -> list[Row]:
+    """The rows of one of the comparisons' measures, with the `time_ns` of one call or transaction."""
+    if measure == "transfer":
+        rows = host.rows("blocks", workload="transfer", **equal)
+    elif measure.startswith("bitcoin"):
+        rows = host.rows(measure.replace("-", "_"), **equal)
+    else:
+        rows = host.rows("operations", operation=measure, **equal)
+    return [
+        row | {"time_ns": row.get("shown_ns_per_tx", row["shown_median_ns"])}
+        for row in rows
+        if row["shown_median_ns"]
+    ]
+
+
+def verdict(host: HostReport, measure: str, row: Row, reference: Row) -> str | None:
+    pair = host.pair(measure, row, reference)
+    return str(pair["ranking_verdict"]) if pair else None
+
+
+def fastest(host: HostReport, measure: str, band: Band | None = None) -> Lead | None:
+    rows = within(host.report, filter(is_eligible, timed(host, measure)), band)
+    if host.emulated or not rows:
+        return None
+
+    def place(row: Row) -> tuple[int, float]:
+        pairs = filter(None, (host.pair(measure, row, other) for other in rows))
+        return sum(map(is_behind, pairs)), row["time_ns"]
+
+    first, *rest = sorted(rows, key=place)
+    tied = [row for row in rest if verdict(host, measure, row, first) == Verdict.TOO_CLOSE]
+    undecided = [row for row in rest if verdict(host, measure, row, first) == Verdict.TOO_FEW_ROUNDS]
+    return Lead(first, tied, len(rows), all(row["run"] == first["run"] for row in rest), tuple(undecided))
+
+
+def fastest_by_level(host: HostReport, measure: str) -> list[tuple[Band, Lead]]:
+    return [(band, lead) for band in BANDS if (lead := fastest(host, measure, band))]
+
+
+def faster_but_broken(host: HostReport, measure: str, lead: Lead) -> list[Row]:
+    broken = timed(host, measure, status="broken", primary=True)
+    return [row for row in broken if verdict(host, measure, row, lead.first) == Verdict.FASTER]
+
+
+def contenders(
+    host: HostReport, scenario: str, stateless_standards: bool = False, band: Band | None = None
+) -> list[Row]:
+    rows = within(host.report, filter(is_eligible, host.rows("headroom", scenario=scenario)), band)
+    if not stateless_standards:
+        return rows
+    stateless = {
+        row["scheme"] for row in host.rows("sizes", status="standard") if not row["signatures_per_key"]
+    }
+    return [row for row in rows if row["scheme"] in stateless]
+
+
+def carries_most(
+    host: HostReport, scenario: str, stateless_standards: bool = False, band: Band | None = None
+) -> Lead | None:
+    rows = contenders(host, scenario, stateless_standards, band)
+    fitting = sorted((row for row in rows if row["sustainable_tps"]), key=lambda row: -row["sustainable_tps"])
+    if host.emulated or not fitting:
+        return None
+    first, *rest = fitting
+    paired = all(
+        row["run"] == first["run"]
+        for row in rest
+        if {row["binding_limit"], first["binding_limit"]} & set(TIMED)
+    )
+    return Lead(first, [row for row in rest if keeps_up(row, first)], len(rows), paired)

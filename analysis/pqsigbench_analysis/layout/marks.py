@@ -1,0 +1,81 @@
+"""The marks that follow a name or a number wherever it stands, and the notes that explain them."""
+
+from pqsigbench_analysis.tables.columns import Row
+from pqsigbench_analysis.tables.report import HostReport, Report
+from pqsigbench_analysis.tables.times import Time
+
+BROKEN = "†"
+OWN_CODE = "‡"
+CEILING = "¶"
+NOISY = "\N{SUPERSCRIPT LATIN SMALL LETTER N}"
+AS_FOUND = "\N{MODIFIER LETTER SMALL F}"
+TOO_LITTLE_DATA = "\N{MODIFIER LETTER SMALL D}"
+SCALED_DOWN = "\N{MODIFIER LETTER SMALL S}"
+UNPAIRED = "\N{MODIFIER LETTER SMALL U}"
+CLOSE = "≈"
+
+NO_MEASUREMENT = "No measurement: these numbers only exercise the pipeline."
+EMULATED = "The host is emulated: its times say nothing about any hardware."
+SEVERAL_RUNS = "The cells come from several runs, and times of different runs are unpaired."
+
+
+def name(row: Row) -> str:
+    """A scheme's name in a table."""
+    marked = {BROKEN: row["status"] == "broken", OWN_CODE: row["own_code"], CEILING: is_ceiling(row)}
+    return str(row["scheme_name"]) + "".join(mark for mark, applies in marked.items() if applies)
+
+
+def subject(row: Row) -> str:
+    """The same in a table that has no column for the implementation."""
+    return name(row) if row["primary"] else f"{name(row)}, {row['implementation']}"
+
+
+def is_ceiling(row: Row) -> bool:
+    """We write a verifier alone for one reason: to show how fast its scheme can be."""
+    return bool(row["own_code"] and row["verify_only"])
+
+
+def spoken_name(row: Row, report: Report) -> str:
+    """A scheme's name in a sentence."""
+    remarks = [report.broken_phrase] * (row["status"] == "broken")
+    remarks += ["our own implementation"] * bool(row["own_code"])
+    remarks += ["a ceiling"] * is_ceiling(row)
+    return f"{row['scheme_name']} ({'; '.join(remarks)})" if remarks else str(row["scheme_name"])
+
+
+def trust(row: Row) -> str:
+    """One mark at most, and only where the time that is shown cannot be trusted."""
+    if row["time"] != Time.QUIET:
+        return AS_FOUND
+    return NOISY if row["noisy"] else TOO_LITTLE_DATA * bool(row["too_little_data"])
+
+
+def quality(row: Row) -> str:
+    return trust(row) + SCALED_DOWN * bool(row["scaled_down"])
+
+
+def explanations(text: str, report: Report) -> list[str]:
+    """One for each mark in the text."""
+    meanings = {
+        BROKEN: f"{report.broken_phrase.capitalize()}; never recommended.",
+        OWN_CODE: "This project\u2019s implementation, not that of the scheme\u2019s authors.",
+        CEILING: "A ceiling: it only verifies, shows what tuned code can reach, and is never ranked.",
+        AS_FOUND: "Time as found, noise included: the run could not tell the undisturbed time.",
+        NOISY: "The machine\u2019s noise may move it by more than 5%.",
+        TOO_LITTLE_DATA: "Too little data: the interval is wider than ±10%, or there is none.",
+        SCALED_DOWN: "Fewer samples or a smaller block than the other schemes have.",
+        UNPAIRED: "Unpaired: the two did not run in the same rounds.",
+        CLOSE: "Too close to call.",
+    }
+    return [f"{mark}\N{NO-BREAK SPACE}{meaning}" for mark, meaning in meanings.items() if mark in text]
+
+
+def caveats(report: Report, host: HostReport | None) -> list[str]:
+    """What a table or a figure must say of itself, since it may be printed without the paper."""
+    measured = host.machine["measurement"] if host else report.is_measurement
+    said = {
+        NO_MEASUREMENT: not measured,
+        EMULATED: host and host.emulated,
+        SEVERAL_RUNS: host and host.machine["extends"],
+    }
+    return [caveat for caveat, applies in said.items() if applies]

@@ -1,0 +1,1 @@
+"""What the commands print. It words findings, and decides nothing."""

@@ -1,0 +1,158 @@
+"""What a run prints last: the headline table, what went wrong, and where the report is."""
+
+from collections.abc import Iterator
+
+import rich.table
+
+from pqsigbench.paths import Results
+from pqsigbench_analysis.tables.columns import (
+    BLOCK,
+    LABELS,
+    QUIET,
+    QUIET_BLOCK,
+    SUBJECT,
+    TIMING,
+    Row,
+    Table,
+    texts,
+)
+from pqsigbench_analysis.tables.report import HostReport, Report, grouped, subject_of
+from pqsigbench_analysis.tables.times import Time
+from pqsigbench_analysis.terminal.console import console, figure, new_table
+
+_MARKS = {
+    "~": "as found, noise included",
+    "?": "uncertain, from noise or too little data",
+    "!": "a broken scheme",
+    "+": "this project's implementation",
+    "^": "added by you, while another implementation stands for the scheme",
+    "*": "from another run than the unmarked times, and so unpaired",
+}
+# Only what is shown: a workload's own module would import the libraries of its figure.
+_OPERATIONS = Table("operations", SUBJECT | LABELS | TIMING | QUIET | texts("operation"))
+_BLOCKS = Table("blocks", SUBJECT | LABELS | BLOCK | QUIET_BLOCK | texts("workload"))
+
+
+def print_summary(results: Results) -> int:
+    """Returns 1 if the report names a failed host, an unreadable run or a failed cell."""
+    report, output = Report(results.report), console()
+    for host in report.hosts:
+        output.print(f"\n{_heading(host.machine)}", style="bold")
+        rows = host.rows(_OPERATIONS) + host.rows(_BLOCKS, workload="transfer")
+        rows = [row for row in rows if row["primary"] or row["added"]]
+        usual_run = max(grouped(rows, "run"), key=len, default=[])
+        if rows := [row | {"unpaired": row not in usual_run} for row in rows]:
+            output.print(_headline(rows))
+            output.print(_key(host.machine, rows))
+        for line in (*_added_elsewhere(host, rows), *_faster_than_primary(host)):
+            output.print(line, soft_wrap=True)
+    output.print()
+    for warning in report.rows("warnings"):
+        output.print("Warning, {host}: {message} {fix}".format(**warning), style="yellow", soft_wrap=True)
+    for line, fault in _gaps(report):
+        output.print(line, style="red" if fault else "dim", soft_wrap=True)
+    pdf = results.report / "report.pdf"
+    ending = f"Report: {pdf}" if pdf.exists() else f"No PDF was made. Tables and figures: {results.report}"
+    output.print(ending, soft_wrap=True)
+    return int(bool(report.rows("missing", fault=True)))
+
+
+def _heading(machine: Row) -> str:
+    notes = [machine["cpu_model"]]
+    virtual = "may be a virtual machine" if machine["virtualisation_unknown"] else "virtual machine"
+    notes += [virtual] * bool(machine["hypervisor"] and not machine["emulated"])
+    notes += ["EMULATED"] * machine["emulated"]
+    notes += ["NOT A MEASUREMENT"] * (machine["emulated"] or not machine["measurement"])
+    return f"{machine['host']}: {', '.join(notes)}"
+
+
+def _headline(rows: list[Row]) -> rich.table.Table:
+    table = new_table(
+        ["Scheme", "Back end"], ["Keygen\nµs", "Sign\nµs", "Verify\nµs", "Block\nµs/tx", "Block\nB/tx"]
+    )
+    for alike in grouped(rows, "scheme", "implementation"):
+        first, cells = alike[0], {row.get("operation", "transfer"): row for row in alike}
+        block, code = cells.get("transfer"), f" in {first['implementation']}" * first["added"]
+        table.add_row(
+            f"{first['scheme']}{code} {_scheme_marks(first)}".strip(),
+            first["backend"],
+            *(
+                _microseconds(cells.get(operation), "shown_median_ns")
+                for operation in ("keygen", "sign", "verify")
+            ),
+            _microseconds(block, "shown_ns_per_tx"),
+            figure(block["bytes_per_tx"] if block else None),
+        )
+    return table
+
+
+def _microseconds(row: Row | None, column: str) -> str:
+    return _time_mark(row) + figure(row[column] / 1000) if row else "-"
+
+
+def _scheme_marks(row: Row) -> str:
+    marked = {"!": row["status"] == "broken", "+": row["own_code"], "^": not row["primary"]}
+    return "".join(mark for mark, applies in marked.items() if applies)
+
+
+def _time_mark(row: Row) -> str:
+    trust = "~" if row["time"] != Time.QUIET else "?" * (row["noisy"] or row["too_little_data"])
+    return str("*" * row["unpaired"] + trust)
+
+
+def _key(machine: Row, rows: list[Row]) -> str:
+    used = "".join(_scheme_marks(row) + _time_mark(row) for row in rows)
+    key = (
+        "Undisturbed medians"
+        + "".join(f"; {mark} {meaning}" for mark, meaning in _MARKS.items() if mark in used)
+        + "."
+    )
+    if machine["emulated"] or not machine["measurement"]:
+        return key
+    if machine["disturbed_slowdown"]:
+        slowed = f"{machine['disturbed_share']:.0%} of short calls"
+        key += f"\nOther work slowed {slowed}, typically by {machine['disturbed_slowdown']:.2f} times."
+    if machine["detectable_difference"] is None:
+        return key
+    return f"{key}\nSmallest detectable difference in verification: {machine['detectable_difference']:.1%}."
+
+
+def _added_elsewhere(host: HostReport, shown: list[Row]) -> Iterator[str]:
+    """Additions that ran, but in none of the headline's workloads. Those that failed are among the gaps."""
+    for row in host.rows("provenance", added=True):
+        if subject_of(row) not in map(subject_of, shown):
+            yield "Added, and shown in the report's tables: {scheme} in {implementation}.".format(**row)
+
+
+def _faster_than_primary(host: HostReport) -> Iterator[str]:
+    faster = host.faster_than_primary
+    # Our builds of a scheme are one code, so the fastest speaks for all.
+    slowest_first = sorted(faster, key=lambda rows: -rows[0]["ratio"])
+    ours = {rows[0]["scheme"]: rows for rows in slowest_first if rows[0]["own_code"]}
+    for rows in faster:
+        if (first := rows[0])["own_code"] and rows is not ours[first["scheme"]]:
+            continue
+        code = first["implementation"] + " (this project's code)" * first["own_code"]
+        ratios = ", ".join(
+            f"{row['measure'].replace('transfer', 'block')} {figure(row['ratio'])}"
+            + " (unpaired)" * (not row["paired"])
+            for row in rows
+        )
+        primary = first["reference_implementation"]
+        yield f"{first['scheme']}: {code} is faster than the primary {primary}. Ratio of times: {ratios}."
+
+
+def _gaps(report: Report) -> Iterator[tuple[str, bool]]:
+    """One line for all of a host's cells that share a cause. Faults come last, nearest to the prompt."""
+    gaps = report.frame("missing").sort_values("fault", kind="stable")
+    gaps["what"] = gaps["implementation"].where(gaps["kind"] == "cell", gaps["run"])
+    causes = gaps.groupby(["fault", "kind", "host", "what", "stage", "reason"], sort=False)
+    for (fault, kind, host, what, stage, reason), same in causes:
+        cells = f"{len(same)} cell{'s' * (len(same) > 1)} of {', '.join(same['scheme'].unique())} in {what}"
+        absent = "Not run" if stage == "unsupported" else "Left out"
+        starts = {
+            "host": f"Failed, {host} ({stage})",
+            "run": f"Unreadable, {host}, run {what}",
+            "cell": f"Failed, {host}, {cells} ({stage})" if fault else f"{absent}, {host}, {cells}",
+        }
+        yield f"{starts[str(kind)]}: {reason}", bool(fault)

@@ -1,0 +1,148 @@
+import re
+import shutil
+
+import pytest
+
+from pqsigbench.cli import main
+from pqsigbench.config.campaign import load_campaign
+from pqsigbench.config.catalogue import load_catalogue
+from pqsigbench.paths import WORKFLOW, Results
+from pqsigbench_analysis.capacity.chains import load_chain
+from pqsigbench_analysis.capacity.known_by_size import load_known_by_size
+from pqsigbench_analysis.tabulation import stored
+from pqsigbench_analysis.tabulation.chains import write_capacity_tables
+from pqsigbench_analysis.tabulation.measured import write_tables
+from pqsigbench_testing.generated import CAMPAIGN, GeneratedHost, generate_run
+
+EXAMPLE = WORKFLOW / "configs" / "chains" / "example.yml"
+SMOKE = load_campaign(
+    WORKFLOW / "configs" / "campaigns" / "smoke.yml", list(load_catalogue(WORKFLOW / "configs").schemes)
+)
+SCHEMES = ["ml-dsa-87", "falcon-512", "hawk-512", "ecdsa-secp256k1"]
+
+
+@pytest.fixture(scope="module")
+def study(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("study")
+    generate_run(folder / "results", GeneratedHost("real", cores=2), "quick", SCHEMES, settings={"rounds": 3})
+    generate_run(
+        folder / "results", GeneratedHost("arm", emulated=True), "smoke", SCHEMES[1:], settings={"rounds": 1}
+    )
+    return folder
+
+
+@pytest.fixture
+def ask(study, monkeypatch, capsysbinary, tmp_path):
+    monkeypatch.setenv("PQSIGBENCH_CACHE", str(study / "cache"))
+
+    def run(*options, text=None, folder=study):
+        monkeypatch.chdir(folder)
+        (tmp_path / "mine.yml").write_text(text or "")
+        status = main(["headroom", str(tmp_path / "mine.yml" if text else EXAMPLE), *options])
+        out, err = capsysbinary.readouterr()
+        return status, out if "--csv" in options else " ".join((out + err).decode().split())
+
+    return run
+
+
+def test_a_folder_without_runs_gets_a_ranking_from_the_committed_one(ask, tmp_path, monkeypatch):
+    monkeypatch.setenv("PATH", "")
+    status, said = ask("--campaign", "full", folder=tmp_path)
+    assert status == 0
+    assert re.search(r"─ 1=? fn-dsa-512 meets", said)
+    assert re.search(r"\d=? ml-dsa-87 misses block space", said)
+    assert "No measurement" not in said
+    assert list(tmp_path.iterdir()) == [tmp_path / "mine.yml"]
+
+
+def test_the_answer_ranks_explains_and_says_what_it_rests_on(ask):
+    status, said = ask()
+    assert status == 0
+    assert "meet the target: 1 of 2" in said
+    assert re.search(r"1 falcon-512 meets .* 2 ml-dsa-87 misses block space .* hawk-512 \(broken\)", said)
+    assert re.search(r"ml-dsa-87: .*block_bytes: 10_3\d0_000 and bandwidth_mbit_per_second: \d", said)
+    for phrase in (
+        "host real",
+        "in a model of 2 hops",
+        "projected",
+        "would miss the target",
+        "No measurement",
+    ):
+        assert phrase in said
+
+
+def test_the_csv_is_the_reports(ask, study):
+    write_tables(results := Results(study / "results", CAMPAIGN))
+    chains = {"example": load_chain(EXAMPLE, WORKFLOW / "configs")}
+    write_capacity_tables(results.report, chains, load_known_by_size(WORKFLOW / "configs"))
+    lines = (results.report / "tables" / "headroom.csv").read_bytes().splitlines(keepends=True)
+    assert ask("--csv") == (0, b"".join(line for line in lines if not line.startswith(b"arm,")))
+
+
+def test_samples_are_read_again_only_for_another_run(ask, study, tmp_path, monkeypatch):
+    first, read, load = ask("--csv"), [], stored.LoadedHost
+    monkeypatch.setattr(stored, "LoadedHost", lambda host: read.append(host.name) or load(host))
+    results = shutil.copytree(study / "results", tmp_path / "results")
+    assert (ask("--csv", folder=tmp_path), read) == (first, [])
+    shutil.rmtree(results)
+    slower = GeneratedHost("real", cores=2, slowdowns={"falcon-512": 2})
+    generate_run(results, slower, "quick", SCHEMES, settings={"rounds": 3})
+    assert ask("--csv", folder=tmp_path) != first
+    assert read == ["real"]
+
+
+def test_a_cache_that_cannot_be_written_costs_only_time(ask, monkeypatch):
+    usual = ask()
+    monkeypatch.setenv("PQSIGBENCH_CACHE", str(EXAMPLE / "cache"))
+    assert ask() == usual
+
+
+def test_an_emulated_host_ranks_nothing(ask):
+    _, said = ask("--host", "arm", text="target_tps: 5\nmin_security_level: 1")
+    assert "nothing is ranked" in said
+    assert "meets" not in said
+
+
+def test_schemes_below_the_level_are_named(ask):
+    _, said = ask(text="target_tps: 5\nmin_security_level: 3")
+    assert "Left out by min_security_level: falcon-512 and hawk-512." in said
+    assert "1 of 1" in said
+
+
+@pytest.mark.parametrize(
+    ("options", "text", "message"),
+    [
+        (["--host", "rael"], None, "--host: 'rael' has no run in .* Did you mean 'real'"),
+        (["--campaign", "ful"], None, "--campaign: 'ful' has no stored run. Did you mean 'full'"),
+        ([], "target_tps: 5\ncosigner: ed25519", "also signed with ed25519, which real has not timed"),
+        ([], "target_tp: 5", "mine.yml:1: target_tp: unknown key"),
+    ],
+)
+def test_a_question_that_cannot_be_answered_gets_its_cause(ask, options, text, message):
+    status, said = ask(*options, text=text)
+    assert status == 2
+    assert re.search(message, said)
+
+
+def test_a_damaged_run_is_named(ask, study, tmp_path):
+    copy = shutil.copytree(study / "results" / "raw", tmp_path / "results" / "raw")
+    for manifest in copy.rglob("manifest.json"):
+        manifest.write_text("{")
+    status, said = ask(folder=tmp_path)
+    assert (status, said.count("manifest.json is truncated")) == (2, 2)
+    assert "holds no readable run" in said
+
+
+def test_without_any_run_it_says_how_to_make_one(ask, tmp_path, monkeypatch):
+    monkeypatch.setattr("pqsigbench_analysis.tabulation.stored.WORKFLOW", tmp_path)
+    assert ask(folder=tmp_path) == (
+        2,
+        "Error: There is no stored measurement in results/raw. Make one with: pqsigbench run",
+    )
+
+
+def test_a_run_without_blocks_cannot_answer(ask, tmp_path):
+    only_verify = {"workloads": type(SMOKE.workloads)(verify={"samples": 6}), "sweeps": type(SMOKE.sweeps)()}
+    generate_run(tmp_path / "results", GeneratedHost(), "smoke", SCHEMES[1:], settings=only_verify)
+    status, said = ask(folder=tmp_path)
+    assert (status, "has validated no block" in said) == (2, True)
