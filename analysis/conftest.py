@@ -4,10 +4,7 @@ import subprocess
 import pytest
 
 from pqsigbench.paths import WORKFLOW, Results
-from pqsigbench_analysis.capacity.chains import load_chains
-from pqsigbench_analysis.figures.headroom import draw_headroom
-from pqsigbench_analysis.tables.columns import FIGURE_INDEX
-from pqsigbench_analysis.tables.frames import write_rows
+from pqsigbench_analysis.capacity.chain_files import load_chains
 from pqsigbench_analysis.tabulation.chains import write_capacity_tables
 from pqsigbench_analysis.tabulation.measured import write_tables
 from pqsigbench_testing.generated import CAMPAIGN, generate_run
@@ -25,9 +22,7 @@ def tabulated():
             generate_run(root, host, campaign, schemes, settings={"rounds": rounds}, manifest=manifest)
         results = Results(root, CAMPAIGN)
         write_tables(results)
-        write_capacity_tables(results.report, load_chains(chains or WORKFLOW / "configs" / "chains"))
-        draw_headroom(results.report)
-        write_rows(results.report / "figures", FIGURE_INDEX, [])
+        write_capacity_tables(results.report, load_chains(chains or WORKFLOW / "configs" / "chains"), {})
         return results.report
 
     return make

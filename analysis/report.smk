@@ -7,8 +7,10 @@ import pqsigbench
 import pqsigbench_analysis
 from pqsigbench.paths import WORKFLOW
 from pqsigbench.pipeline.report_step import ReportStep
-from pqsigbench_analysis.capacity.chains import load_chains
-from pqsigbench_analysis.outputs import DOCUMENTS, HOST_TABLES, outputs
+from pqsigbench_analysis.capacity.chain_files import load_chains
+from pqsigbench_analysis.outputs import OUTPUTS
+from pqsigbench_analysis.paper.document import DOCUMENTS, NO_TEX
+from pqsigbench_analysis.paper.floats import HOST_TABLES
 from pqsigbench_analysis.paper.settings import load_settings, settings_files
 from pqsigbench_analysis.paper.typesetting import missing_tex
 
@@ -17,18 +19,16 @@ CHAINS = graph.configs / "chains"
 CATALOGUE = [graph.configs / "additions.yml", graph.configs / "schemes.yml", WORKFLOW / "configs" / "schemes.yml"]
 # A mistake in a chain file or in the paper's settings must not wait for the end of a measurement.
 with invocation.endings.outside_a_job():
-    load_settings(graph.configs, {name: chain.name or name for name, chain in load_chains(CHAINS).items()})
+    NAMES = {name: chain.name or name for name, chain in load_chains(CHAINS).items()}
+    SHOWN_CHAINS = load_settings(graph.configs, NAMES).chains
 
 CODE = [Path(pqsigbench_analysis.__file__).parent]
 CODE += [Path(pqsigbench.__file__).parent / name for name in ("raw", "config")]
 FOLDERS = [f"--results={results.root.absolute()}", f"--campaign={results.campaign}"]
-WRITTEN = {
-    name: [results.report / file for file in outputs(name, graph.configs)]
-    for name in ("tables", "figures", "headroom", "notebooks", "paper")
-}
+WRITTEN = {name: [results.report / file for file in files] for name, files in OUTPUTS.items()}
 PDF = [] if missing_tex() else [results.report / f"{name}.pdf" for name in DOCUMENTS]
 
-analysis_step = lambda name, after=(), data=(), options=(), code=(): ReportStep(
+analysis_step = lambda name, after=(), data=(), options=(), code=(), more=(), **rest: ReportStep(
     name=name,
     command=[
         *(sys.executable, "-m", "pqsigbench_analysis", name),
@@ -37,9 +37,10 @@ analysis_step = lambda name, after=(), data=(), options=(), code=(): ReportStep(
     code=[*CODE, *code],
     data=data,
     after=after,
-    outputs=WRITTEN[name],
+    outputs=[*WRITTEN[name], *more],
     settings=options,
     work=results.work,
+    **rest,
 )
 TABLES = analysis_step(
     "tables",
@@ -47,23 +48,23 @@ TABLES = analysis_step(
     options=[f"--featured-host={graph.options.featured_host}", *(f"--run={run}" for run in graph.options.run)],
 )
 FIGURES = analysis_step("figures", after=[TABLES])
-HEADROOM = analysis_step("headroom", after=[TABLES], data=[CHAINS, *CATALOGUE])
-NOTEBOOKS = analysis_step("notebooks", after=[TABLES, FIGURES, HEADROOM], code=[WORKFLOW / "analysis" / "notebooks"])
-PAPER = ReportStep(
-    name="paper",
-    command=[
-        *(sys.executable, "-m", "pqsigbench_analysis.paper", f"--report={results.report.absolute()}"),
-        *(f"--paper={WORKFLOW / 'paper'}", f"--work={results.work.absolute() / 'paper'}"),
-        f"--configs={graph.configs}",
-    ],
-    code=[*CODE, WORKFLOW / "paper"],
-    data=settings_files(graph.configs),
+HEADROOM = analysis_step(
+    "headroom", after=[TABLES], data=[CHAINS, *CATALOGUE], options=[f"--chain={each}" for each in SHOWN_CHAINS]
+)
+NOTEBOOKS = analysis_step(
+    "notebooks",
     after=[TABLES, FIGURES, HEADROOM],
-    outputs=[*WRITTEN["paper"], results.report / HOST_TABLES, *PDF],
-    settings=None,
-    work=results.work,
-    # Without TeX the step still writes the .tex files. It then says what to install, and exits with 3.
-    allowed_statuses=(0, 3),
+    code=[WORKFLOW / "analysis" / "notebooks"],
+    data=[graph.configs / "notebooks"],
+)
+PAPER = analysis_step(
+    "paper",
+    after=[TABLES, FIGURES, HEADROOM, NOTEBOOKS],
+    code=[WORKFLOW / "paper"],
+    data=settings_files(graph.configs),
+    more=[results.report / HOST_TABLES, *PDF],
+    # Without TeX the step still writes the .tex files, and says what to install.
+    allowed_statuses=(0, NO_TEX),
 )
 graph.report_steps = [TABLES, FIGURES, HEADROOM, NOTEBOOKS, PAPER]
 

@@ -7,7 +7,7 @@
 # hypothetical. For another host, write `open_host("NAME")`.
 
 # %%
-from pqsigbench_analysis.notebook import introduce, open_host, plot, say, show
+from pqsigbench_analysis.notebook import introduce, on_every_host, open_host, plot, say, show, to_paper
 from pqsigbench_analysis.questions import headroom
 
 host = open_host()
@@ -28,6 +28,23 @@ say(headroom.answer(host))
 # %%
 leaders = headroom.leaders(host)
 show(leaders, "No chain has such a scheme.")
+
+# %% [markdown]
+# ## Every scheme on the paper's chains
+#
+# The paper prints the frame that `to_paper` is given: change its rows, columns or caption here.
+
+# %%
+capacity = on_every_host(host, headroom.capacity)
+to_paper(
+    host,
+    "capacity",
+    capacity,
+    "Headroom H on {host}: the rate that a chain sustains over the rate that it needs, and the limit that "
+    "binds. Below 1 the requirement is missed. Each row is hypothetical, but for the scheme that a chain "
+    "runs today.",
+    headroom.capacity_notes,
+)
 
 # %% [markdown]
 # ## One chain, limit by limit

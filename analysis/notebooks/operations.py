@@ -4,7 +4,16 @@
 # Key generation, signing and verification, timed call by call. For another host, write `open_host("NAME")`.
 
 # %% tags=["host"]
-from pqsigbench_analysis.notebook import figure, introduce, open_host, plot, say, show
+from pqsigbench_analysis.notebook import (
+    figure,
+    introduce,
+    on_every_host,
+    open_host,
+    plot,
+    say,
+    show,
+    to_paper,
+)
 from pqsigbench_analysis.questions import operations
 
 host = open_host()
@@ -24,11 +33,21 @@ say(operations.answer(host))
 #
 # The table has each scheme's *primary* implementation, the one that stands for it; the figure has them all.
 # Times are *undisturbed*: what a call takes while nothing else slows the core. One that is marked *as found*
-# includes the machine's noise. ± reaches to the far end of the median's 95% interval.
+# includes the machine's noise.
+#
+# The paper prints the frame that `to_paper` is given: change its rows, columns or caption here.
 
 # %%
-medians = operations.medians(host)
-show(medians, "No operation was timed.")
+medians = on_every_host(host, operations.medians)
+to_paper(
+    host,
+    "medians",
+    medians.drop(columns=["Level", "Marks"], errors="ignore"),
+    "Sizes and undisturbed median times on {host}, by security level. ± is the wider side of the 95% "
+    "interval. Where the run could not tell the undisturbed time, it is as found, with the noise.",
+    operations.median_notes,
+)
+show(operations.medians(host).filter(["Marks"]).dropna(), "No time carries a mark.")
 figure(host, "operations")
 
 # %% [markdown]
@@ -39,9 +58,16 @@ figure(host, "operations")
 # rejected attempt, and also short disturbances. *Between* processes, it mostly shows the machine.
 
 # %%
-variation = operations.variation(host)
-show(variation, "No operation was timed.")
-plot(host, variation.filter(like="within"), "CV within a process (%)")
+variation = on_every_host(host, operations.variation)
+to_paper(
+    host,
+    "variation",
+    variation,
+    "The coefficient of variation (CV) as found on {host}: of the calls within one process, and of the "
+    "medians between processes. A dash means too few of either.",
+    wide=False,
+)
+plot(host, operations.variation(host).filter(like="within"), "CV within a process (%)")
 
 # %% [markdown]
 # ## How much is the code, and not the scheme?

@@ -2,7 +2,8 @@
 
 import base64
 import io
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import asdict
 from html import escape
 from pathlib import Path
 from typing import Any
@@ -11,13 +12,16 @@ import pandas as pd
 from IPython.display import display
 
 from pqsigbench.errors import UserError, suggestion
-from pqsigbench_analysis.context import context
-from pqsigbench_analysis.layout import style, wording
-from pqsigbench_analysis.layout.frame_figure import frame_figure
+from pqsigbench_analysis.figures.build import draw
+from pqsigbench_analysis.layout import style
+from pqsigbench_analysis.layout.frames import frame_figure, frame_table, printed
+from pqsigbench_analysis.layout.table import MEDIA_TYPE
 from pqsigbench_analysis.questions import hosts
 from pqsigbench_analysis.tables.columns import Row
 from pqsigbench_analysis.tables.report import HostReport, Report
 
+_Notes = Callable[[HostReport], list[str]] | None
+_HOST = "Host"
 _MOST_ROWS = 300
 _PNG_WIDTH = slice(16, 20)
 # Of a figure's pixels to the page's, so that its type is about as large as the text's.
@@ -56,13 +60,33 @@ def show(frame: pd.DataFrame, if_empty: str = "The report has no such rows.") ->
     if frame.empty:
         return say(if_empty)
     shown = frame.head(_MOST_ROWS).dropna(axis="columns", how="all")
-    sides = ["left", *("right" if pd.api.types.is_numeric_dtype(kind) else "left" for kind in shown.dtypes)]
+    is_text = [True, *(not pd.api.types.is_numeric_dtype(kind) for kind in shown.dtypes)]
     headings = [" ".join(str(name) for name in shown.index.names if name), *map(str, shown.columns)]
-    rows = [list(map(_readable, row, headings)) for row in shown.itertuples(name=None)]
-    body = "".join(_table_row("td", row, sides) for row in rows)
-    table = f"<table><thead>{_table_row('th', headings, sides)}</thead><tbody>{body}</tbody></table>"
+    rows = [list(map(printed, row, headings)) for row in shown.itertuples(name=None)]
     rest = f"<p>And {len(frame) - _MOST_ROWS:,} more rows.</p>" * (len(frame) > _MOST_ROWS)
-    return _show(f'<div style="overflow-x: auto">{table}</div>{rest}', f"A table of {len(frame):,} rows")
+    return _show(_table(headings, rows, is_text) + rest, f"A table of {len(frame):,} rows")
+
+
+def on_every_host(host: HostReport, question: Callable[[HostReport], pd.DataFrame]) -> pd.DataFrame:
+    """The frames of all of the report's hosts as one, whose index begins with the level `Host`."""
+    return pd.concat({each.name: question(each) for each in host.report.hosts}, names=[_HOST])
+
+
+def to_paper(
+    host: HostReport, name: str, frame: pd.DataFrame, caption: str, notes: _Notes = None, wide: bool = True
+) -> None:
+    """Shows the frame as the paper will print it. It writes nothing: the pipeline reads the cell's output."""
+    frame = frame if _HOST in frame.index.names else pd.concat({host.name: frame}, names=[_HOST])
+    tables = {}
+    for each in host.report.hosts:
+        rows = frame[frame.index.get_level_values(_HOST) == each.name].droplevel(_HOST)
+        said = caption.replace("{host}", each.label), notes(each) if notes else []
+        tables[each.name] = frame_table(rows, *said, wide)
+    own, for_paper = tables[host.name], {each: asdict(table) for each, table in tables.items()}
+    headings = [f"{each.group} {each.heading}".strip() for each in own.columns]
+    body = _table(headings, own.rows, [each.text for each in own.columns])
+    markup = f"<p>{escape(own.caption)}</p>{body}<p>{escape(' '.join(own.notes))}</p>"
+    _show(markup if own.rows else "<p>The runs have no data for this table.</p>", name, {name: for_paper})
 
 
 def plot(host: HostReport, frame: pd.DataFrame, label: str, line: float | None = None) -> None:
@@ -74,52 +98,34 @@ def plot(host: HostReport, frame: pd.DataFrame, label: str, line: float | None =
 
 
 def figure(host: HostReport, name: str) -> None:
-    """One of `figures/index.csv`. The report holds the featured host's; another host's is drawn now."""
+    """One of the report's figures. The report holds the featured host's; another host's is drawn now."""
     if host is host.report.hosts[0]:
-        return show_figures(
-            (row for row in hosts.figures(host.report) if row["name"] == name), host.report.folder
-        )
-    from pqsigbench_analysis.figures.build import draw
-
+        return show_figures((row for row in host.report.figures if row["name"] == name), host.report.folder)
     with style.styled():
         if drawing := draw(host, name):
             _show_png(_png(drawing.figure), name, drawing.caption)
     return None
 
 
-def show_figures(figures: Iterable[Row], folder: Path | None = None) -> None:
+def show_figures(figures: Iterable[Row], folder: Path) -> None:
     """Each is a row of `index.csv`."""
     for row in figures:
-        png = (folder or context().results.report) / "figures" / f"{row['name']}.png"
+        png = folder / "figures" / f"{row['name']}.png"
         _show_png(png.read_bytes(), png.stem, row["caption"] + f" Host: {row['host']}." * bool(row["host"]))
 
 
-def show_csv(*tables: str) -> None:
-    """Whole tables of the report that `context` names."""
-    for name in tables:
-        _show(f"<h3>{escape(name)}.csv</h3>", f"{name}.csv")
-        show(Report(context().results.report).frame(name))
+def _table(headings: list[str], rows: Iterable[Sequence[str]], is_text: list[bool]) -> str:
+    """A row of one cell is a heading for the rows below it."""
 
+    def line(tag: str, cells: Sequence[str]) -> str:
+        if len(cells) < len(headings):
+            return f'<tr><th colspan="{len(headings)}" style="text-align: left">{escape(cells[0])}</th></tr>'
+        starts = (f'<{tag} style="text-align: {"left" if each else "right"}">' for each in is_text)
+        row = (f"{start}{escape(cell)}</{tag}>" for start, cell in zip(starts, cells, strict=True))
+        return f"<tr>{''.join(row)}</tr>\n"
 
-def _readable(value: Any, heading: str) -> str:
-    if pd.isna(value) is True:
-        return ""
-    if pd.api.types.is_integer(value):
-        return wording.whole(int(value))
-    if not pd.api.types.is_float(value):
-        return str(value)
-    if heading.endswith("(%)"):
-        return f"{value:,.1f}"
-    # A headroom just below 1 is a missed target, and must not print as 1.00.
-    return wording.rounded(float(min(value, 0.999) if value < 1 else value))
-
-
-def _table_row(tag: str, cells: list[str], sides: list[str]) -> str:
-    row = (
-        f'<{tag} style="text-align: {side}">{escape(text)}</{tag}>'
-        for text, side in zip(cells, sides, strict=True)
-    )
-    return f"<tr>{''.join(row)}</tr>\n"
+    table = f"<thead>{line('th', headings)}</thead><tbody>{''.join(line('td', row) for row in rows)}</tbody>"
+    return f'<div style="overflow-x: auto"><table>{table}</table></div>'
 
 
 def _png(drawn: Any) -> bytes:
@@ -135,7 +141,8 @@ def _show_png(png: bytes, name: str, caption: str = "") -> None:
     _show(f"<figure>{image}<figcaption>{escape(caption)}</figcaption></figure>", f"A figure: {name}")
 
 
-def _show(markup: str, plain: str) -> None:
+def _show(markup: str, plain: str, for_paper: object = None) -> None:
     # Without these classes, Jupyter typesets what stands between two dollar signs.
     page = f'<div class="tex2jax_ignore mathjax_ignore">{markup}</div>'
-    display({"text/html": page, "text/plain": plain}, raw=True)  # type: ignore[no-untyped-call]
+    bundle = {"text/html": page, "text/plain": plain} | ({MEDIA_TYPE: for_paper} if for_paper else {})
+    display(bundle, raw=True)  # type: ignore[no-untyped-call]

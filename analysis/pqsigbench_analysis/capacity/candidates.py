@@ -1,14 +1,15 @@
 """An implementation with all that the model needs to set it against a chain."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
-from pqsigbench_analysis.capacity import consensus, model, parts, processor, transactions
+from pqsigbench_analysis.capacity import parts, processor
 from pqsigbench_analysis.capacity.chains import Chain
+from pqsigbench_analysis.capacity.consensus import Commit, commit_of
+from pqsigbench_analysis.capacity.limits import Load
 from pqsigbench_analysis.capacity.parts import End
 from pqsigbench_analysis.capacity.processor import Node, Parts
-from pqsigbench_analysis.capacity.rules import value_of
-from pqsigbench_analysis.capacity.transactions import Sizes
+from pqsigbench_analysis.capacity.transactions import Sizes, Transaction, transaction_of
 from pqsigbench_analysis.tables.columns import Row
 from pqsigbench_analysis.tables.report import HostReport, subject_of
 from pqsigbench_analysis.tables.times import Time
@@ -34,27 +35,32 @@ class Candidate:
                 return Time.AS_FOUND
         return self.time
 
-    def load(self, chain: Chain) -> model.Load:
-        mix = transactions.kinds(chain, self.sizes, self.classical)
-        size = transactions.mean_footprint(chain, mix)
+    def transaction(self, chain: Chain) -> Transaction:
+        return transaction_of(chain, self.sizes, self.classical)
+
+    def load(self, chain: Chain, transaction: Transaction | None = None) -> Load:
+        """Other times for the same scheme share its `transaction`."""
+        transaction = transaction or self.transaction(chain)
+        commit = self.commit(chain, transaction)
         if not self.node:
-            return model.load(chain, size, None, consensus.signed_commit(chain, self.sizes))
-        speedup = self.node.speedup(value_of(chain.threads, 1))
-        commit = self.commit(chain)
+            return Load(chain, transaction, None, commit)
+        speedup = self.node.speedup(chain.threads)
         if commit.method != "aggregate":
             commit = commit._replace(seconds=commit.seconds / speedup)
-        return model.load(
-            chain, size, processor.work(chain, mix, self.parts, self.node).seconds(speedup), commit
-        )
+        return Load(chain, transaction, self.work(chain, transaction).seconds(speedup), commit)
 
-    def work(self, chain: Chain) -> processor.Work:
+    def work(self, chain: Chain, transaction: Transaction) -> processor.Work:
         assert self.node, "it was timed"
-        return processor.work(
-            chain, transactions.kinds(chain, self.sizes, self.classical), self.parts, self.node
-        )
+        return processor.work(chain, transaction, self.parts, self.node)
 
-    def commit(self, chain: Chain) -> consensus.Commit:
-        return consensus.timed_commit(chain, self.sizes, self.parts[self.sizes.scheme])
+    def commit(self, chain: Chain, transaction: Transaction) -> Commit:
+        return commit_of(chain, transaction, self.parts.get(self.sizes.scheme))
+
+
+def is_secure_enough(chain: Chain, scheme: Row) -> bool:
+    """A classical scheme stays, for comparison. One of unknown level does not."""
+    level: int = scheme["security_level"] or 0
+    return level >= chain.min_security_level or scheme["status"] == "classical"
 
 
 class Candidates:
@@ -67,12 +73,12 @@ class Candidates:
 
     def lacking(self, chain: Chain) -> list[str]:
         """The chain's classical schemes that this host has not timed. Without them, nothing can be said."""
-        found = {scheme: self._primary(scheme) for scheme in chain.classical_schemes}
-        return [
-            scheme
-            for scheme, row in found.items()
-            if not (row and parts.main_row(self.host, row, Time.AS_FOUND))
-        ]
+        timed = {
+            row["scheme"]
+            for row in self._classical_rows(chain)
+            if parts.main_row(self.host, row, Time.AS_FOUND)
+        }
+        return [scheme for scheme in chain.classical_schemes if scheme not in timed]
 
     def classical(self, chain: Chain) -> dict[str, Sizes]:
         return {row["scheme"]: self.sizes(row) for row in self._classical_rows(chain)}
@@ -80,7 +86,7 @@ class Candidates:
     def of(self, subject: Row, chain: Chain, end: End = "high") -> Candidate | None:
         """In the chain's time if all signers have it, or else as found. `subject` is a row of `sizes`."""
         signers = [*self._classical_rows(chain), subject]
-        for time in (value_of(chain.time, Time.QUIET), Time.AS_FOUND):
+        for time in (chain.time, Time.AS_FOUND):
             timed = {row["scheme"]: each for row in signers if (each := self.signature(row, time, end))}
             if len(timed) < len({subject["scheme"], *chain.classical_schemes}):
                 continue
@@ -90,6 +96,12 @@ class Candidates:
             if node:
                 return Candidate(self.sizes(subject), self.classical(chain), timed, node, time)
         return None
+
+    def entrants(self, chain: Chain, **equal: object) -> Iterator[tuple[Row, Candidate]]:
+        """Each implementation's row of `sizes`, if the chain admits it and it was timed."""
+        for subject in self.host.rows("sizes", **equal):
+            if is_secure_enough(chain, subject) and (candidate := self.of(subject, chain)):
+                yield subject, candidate
 
     def sizes(self, subject: Row) -> Sizes:
         """An implementation that only verifies is given the primary one's signatures."""

@@ -1,49 +1,62 @@
-"""A chain's rules, as the files in `configs/chains/` state them."""
+"""A chain's rules. Each is declared here, once, with its phrase, range, unit and default."""
 
-import functools
-import re
-from collections.abc import Iterator, Mapping
-from pathlib import Path
+from collections.abc import Iterator
+from enum import StrEnum
 from typing import Annotated, Any, Self
 
-from pydantic import Field, model_validator
+from pydantic import Field, ModelWrapValidatorHandler, PrivateAttr, model_validator
 
-from pqsigbench.config.catalogue import load_catalogue
-from pqsigbench.config.catalogue_entries import Scheme
-from pqsigbench.config.files import Settings, load_yaml
+from pqsigbench.config.files import Settings
 from pqsigbench.config.values import Identifier
-from pqsigbench.errors import UserError, suggestion
-from pqsigbench_analysis.capacity.rules import (
-    KeyLocation,
-    Label,
-    Native,
-    Positive,
-    PositiveShare,
-    PositiveSize,
-    Proposal,
-    Quantity,
-    Relay,
-    Rule,
-    SecurityLevel,
-    Share,
-    Size,
-    Status,
-    Word,
-    value_of,
-)
+from pqsigbench_analysis.capacity import rules
+from pqsigbench_analysis.capacity.rules import COUNT, POSITIVE, QUANTITY, SHARE, SIZE, Label, Range, Rule
 from pqsigbench_analysis.tables.times import Time
 
-MAX_CHAINS = 50
-# A chain that says nothing of its transactions has those of the published block.
-PUBLISHED_BASE_BYTES = 48
-PUBLISHED_KEYS = 2
+_INTERVAL = "block_interval_seconds"
 _USUAL_CLASSICAL = "ecdsa-secp256k1"
-_NEEDS = {
-    **dict.fromkeys(("block_bytes", "block_weight", "block_gas", "validators"), "block_interval_seconds"),
-    **dict.fromkeys(("nodes", "fanout", "relay", "deadline_seconds"), "block_interval_seconds"),
-    **dict.fromkeys(("votes_per_block", "aggregate_proof_bytes"), "validators"),
-    "gas_per_stored_byte": "block_gas",
+
+
+class KeyLocation(StrEnum):
+    TRANSACTION = "transaction"
+    CHAIN = "chain"
+    CACHE = "cache"
+
+
+class Relay(StrEnum):
+    VALIDATE_FIRST = "validate_first"
+    FORWARD_FIRST = "forward_first"
+    CODED = "coded"
+
+
+_KEY_LOCATIONS: dict[str, str] = {
+    KeyLocation.TRANSACTION: "the key in each transaction",
+    KeyLocation.CHAIN: "the key on chain",
+    KeyLocation.CACHE: "prepared keys in a cache",
 }
+_RELAYS: dict[str, str] = {
+    Relay.VALIDATE_FIRST: "blocks validated before they are relayed",
+    Relay.FORWARD_FIRST: "blocks relayed before they are validated",
+    Relay.CODED: "blocks relayed in coded pieces",
+}
+_ALONE = {"none": "no cosigner"}
+_TIMES: dict[str, str] = {Time.QUIET: "undisturbed times", Time.AS_FOUND: "times as found"}
+
+
+class Native(Settings):
+    """The scheme that the chain runs today, with the bytes that it takes on that chain's wire."""
+
+    scheme: Identifier
+    public_key_bytes: Annotated[int, SIZE]
+    signature_bytes: Annotated[int, COUNT]
+    verification_gas: Annotated[int | None, COUNT] = None
+
+
+class Proposal(Settings):
+    """A price for one verification that someone has proposed."""
+
+    scheme: Identifier
+    gas: Annotated[int, COUNT]
+    source: Label
 
 
 class Chain(Settings):
@@ -51,63 +64,82 @@ class Chain(Settings):
 
     name: Label | None = None
     description: Annotated[str, Field(max_length=1000)] = ""
-    status: Status = "hypothetical"
+    status: rules.Status = "hypothetical"
     date: Label | None = None
     source: Label | None = None
     native: Native | None = None
     proposed_gas: Annotated[tuple[Proposal, ...], Field(max_length=50)] = ()
 
-    target_tps: Rule[Positive] | None = None
-    shards: Rule[PositiveSize] | None = None
-    verified_twice_share: Rule[Share] | None = None
-    min_security_level: Rule[SecurityLevel] | None = None
+    target_tps: Annotated[float | None, Rule("a target of {}", POSITIVE, "tx/s")] = None
+    shards: Annotated[int, Rule("a shard count of {}", COUNT)] = 1
+    verified_twice_share: Annotated[float, Rule("a share verified twice of {}", SHARE)] = 0
+    min_security_level: Annotated[int, Rule("security level {} or above", rules.LEVEL, varied=False)] = 0
 
-    block_interval_seconds: Rule[Positive] | None = None
-    block_bytes: Rule[PositiveSize] | None = None
-    block_weight: Rule[PositiveSize] | None = None
-    block_gas: Rule[PositiveSize] | None = None
-    base_gas: Rule[PositiveSize] | None = None
-    gas_per_byte: Rule[Quantity] | None = None
-    gas_per_stored_byte: Rule[Quantity] | None = None
-    gas_per_microsecond: Rule[Positive] | None = None
+    block_interval_seconds: Annotated[
+        float | None, Rule("a block every {}", POSITIVE, "s", one_way=False)
+    ] = None
+    block_bytes: Annotated[int | None, Rule("blocks of {}", COUNT, "bytes", needs=_INTERVAL)] = None
+    block_weight: Annotated[int | None, Rule("blocks of {}", COUNT, "weight units", needs=_INTERVAL)] = None
+    block_gas: Annotated[int | None, Rule("blocks of {}", COUNT, "gas", needs=_INTERVAL)] = None
+    base_gas: Annotated[int | None, Rule("a base cost of {}", COUNT, "gas")] = None
+    gas_per_byte: Annotated[float, Rule("{} a byte", QUANTITY, "gas")] = 0
+    gas_per_stored_byte: Annotated[float, Rule("{} a stored byte", QUANTITY, "gas", needs="block_gas")] = 0
+    gas_per_microsecond: Annotated[float | None, Rule("{} a µs", POSITIVE, "gas", varied=False)] = None
 
-    max_transaction_bytes: Rule[PositiveSize] | None = None
-    base_bytes: Rule[Size] | None = None
-    keys_per_transaction: Rule[Size] | None = None
-    key_location: Rule[Annotated[KeyLocation, Word]] | None = None
-    new_account_share: Rule[Share] | None = None
-    cosigner: Rule[Identifier] | None = None
-    migrated_share: Rule[Share] | None = None
+    max_transaction_bytes: Annotated[int | None, Rule("a limit of {} a transaction", COUNT, "bytes")] = None
+    # A chain that says nothing of its transactions has those of the published block.
+    base_bytes: Annotated[int, Rule("{} a transaction", SIZE, "other bytes")] = 48
+    keys_per_transaction: Annotated[int, Rule("a key count of {} a transaction", SIZE, varied=False)] = 2
+    # The flips treat this and the cosigner apart, since each takes other rules with it.
+    key_location: Annotated[KeyLocation | None, rules.WORD, Rule(words=_KEY_LOCATIONS, varied=False)] = None
+    new_account_share: Annotated[float, Rule("a share of new accounts of {}", SHARE)] = 0
+    cosigner: Annotated[Identifier | None, Rule("cosigner {}", words=_ALONE, varied=False)] = None
+    migrated_share: Annotated[float, Rule("a migrated share of {}", SHARE)] = 1
 
-    validators: Rule[Size] | None = None
-    votes_per_block: Rule[Quantity] | None = None
-    aggregate_proof_bytes: Rule[PositiveSize] | None = None
+    validators: Annotated[int | None, Rule("a validator count of {}", SIZE, needs=_INTERVAL)] = None
+    votes_per_block: Annotated[
+        float, Rule("{} a block from each validator", QUANTITY, "votes", needs="validators")
+    ] = 1
+    # The default is the largest proof in EIP 8292, which is for 1,000 votes.
+    aggregate_proof_bytes: Annotated[
+        int, Rule("a proof of {}", COUNT, "bytes", needs="validators", varied=False)
+    ] = 227 * 1024
 
-    bandwidth_mbit_per_second: Rule[Positive] | None = None
-    hop_latency_ms: Rule[Quantity] | None = None
-    nodes: Rule[PositiveSize] | None = None
-    fanout: Rule[PositiveSize] | None = None
-    relay: Rule[Annotated[Relay, Word]] | None = None
-    deadline_seconds: Rule[Positive] | None = None
+    bandwidth_mbit_per_second: Annotated[float | None, Rule("a link of {}", POSITIVE, "Mbit/s")] = None
+    hop_latency_ms: Annotated[float, Rule("{} a hop", QUANTITY, "ms")] = 0
+    nodes: Annotated[int | None, Rule("a node count of {}", COUNT, needs=_INTERVAL)] = None
+    fanout: Annotated[int | None, Rule("a fan-out of {}", COUNT, needs=_INTERVAL, one_way=False)] = None
+    relay: Annotated[Relay, rules.WORD, Rule(words=_RELAYS, needs=_INTERVAL)] = Relay.VALIDATE_FIRST
+    deadline_seconds: Annotated[float | None, Rule("a deadline of {}", POSITIVE, "s", needs=_INTERVAL)] = None
 
-    validation_share: Rule[PositiveShare] | None = None
-    threads: Rule[PositiveSize] | None = None
-    time: Rule[Annotated[Time, Word]] | None = None
+    validation_share: Annotated[float, Rule("a processor share of {}", Range(rules.SMALLEST, 1))] = 1
+    threads: Annotated[int, Rule("a thread count of {}", COUNT)] = 1
+    time: Annotated[Time, rules.WORD, Rule(words=_TIMES, varied=False)] = Time.QUIET
+
+    _provenance: dict[str, rules.Stated] = PrivateAttr(default_factory=dict)
+
+    @model_validator(mode="wrap")
+    @classmethod
+    def _keep_provenance(cls, typed: Any, validate: ModelWrapValidatorHandler[Self]) -> Self:
+        chain = validate(typed)
+        braced = (key for key in RULES if isinstance(typed.get(key), dict))
+        chain._provenance = {key: rules.Stated.model_validate(typed[key]) for key in braced}
+        return chain
 
     @model_validator(mode="after")
     def _complete(self) -> Self:
-        for key, needed in _NEEDS.items():
-            if getattr(self, key) and not getattr(self, needed):
-                raise ValueError(f"{key} needs {needed}. Add it")
-        gas = (self.block_gas, self.base_gas, self.gas_per_byte)
-        if any(gas) and not all(gas):
+        stated = self.model_fields_set
+        for key, rule in RULES.items():
+            if key in stated and not self.allows(key):
+                raise ValueError(f"{key} needs {rule.needs}. Add it")
+        if len(stated & {"block_gas", "base_gas", "gas_per_byte"}) in (1, 2):
             raise ValueError("block_gas, base_gas and gas_per_byte go together. Give all three or none")
-        if self.block_weight and not self.base_bytes:
+        if self.block_weight and "base_bytes" not in stated:
             raise ValueError("block_weight needs base_bytes, the bytes outside the witness. Add it")
         limits_blocks = self.block_bytes or self.block_weight or self.block_gas
         if not self.target_tps and not (self.native and limits_blocks):
             raise ValueError("target_tps is required, unless `native` and a limit on blocks set the target")
-        if not self.target_tps and self.shards:
+        if not self.target_tps and "shards" in stated:
             raise ValueError("shards divide target_tps, which is missing. Add it")
         if self.proposed_gas and not (self.gas_per_microsecond or self.native_gas):
             raise ValueError("proposed_gas needs gas_per_microsecond or native.verification_gas. Add one")
@@ -115,33 +147,33 @@ class Chain(Settings):
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:
-        stored = self.keys_live != KeyLocation.TRANSACTION
-        if self.keys_per_transaction and stored == bool(keys := self.keys_per_transaction.value):
+        stored, keys = self.keys_live != KeyLocation.TRANSACTION, self.keys_per_transaction
+        if "keys_per_transaction" in self.model_fields_set and stored == bool(keys):
             raise ValueError(
                 f"key_location: {self.keys_live} contradicts keys_per_transaction: {keys}. "
                 "A transaction carries keys only with key_location: transaction. Remove one of the two"
             )
-        if value_of(self.new_account_share, 0.0) and not stored:
+        if self.new_account_share and not stored:
             raise ValueError(
                 "new_account_share counts keys that are registered, but with key_location: transaction "
                 "(the default) none is. Set key_location: chain, or remove new_account_share"
             )
-        if self.fanout and self.nodes and self.fanout.value > self.nodes.value:
-            raise ValueError(
-                f"fanout: {self.fanout.value} is more than nodes: {self.nodes.value}. Change one of the two"
-            )
+        if self.fanout and self.nodes and self.fanout > self.nodes:
+            raise ValueError(f"fanout: {self.fanout} is more than nodes: {self.nodes}. Change one of the two")
         return self
 
     @property
     def keys_live(self) -> KeyLocation:
-        if self.key_location:
-            return self.key_location.value
-        return KeyLocation.TRANSACTION if value_of(self.keys_per_transaction, 1) else KeyLocation.CHAIN
+        by_count = KeyLocation.TRANSACTION if self.keys_per_transaction else KeyLocation.CHAIN
+        return self.key_location or by_count
 
     @property
     def keys_sent(self) -> int:
-        in_transaction = self.keys_live == KeyLocation.TRANSACTION
-        return value_of(self.keys_per_transaction, PUBLISHED_KEYS) if in_transaction else 0
+        return self.keys_per_transaction * (self.keys_live == KeyLocation.TRANSACTION)
+
+    @property
+    def deadline_s(self) -> float | None:
+        return self.deadline_seconds or self.block_interval_seconds
 
     @property
     def native_scheme(self) -> str | None:
@@ -154,31 +186,32 @@ class Chain(Settings):
     @property
     def unmigrated_scheme(self) -> str:
         """What signs the transactions that have not moved to the new scheme."""
-        return self.native_scheme or value_of(self.cosigner, _USUAL_CLASSICAL)
+        return self.native_scheme or self.cosigner or _USUAL_CLASSICAL
 
     @property
     def classical_schemes(self) -> list[str]:
         """Those that sign beside the scheme that is judged."""
-        schemes = [self.cosigner.value] if self.cosigner else []
-        schemes += [self.unmigrated_scheme] * (value_of(self.migrated_share, 1.0) < 1)
-        return list(dict.fromkeys(schemes))
+        schemes = (self.cosigner, self.unmigrated_scheme if self.migrated_share < 1 else None)
+        return list(dict.fromkeys(filter(None, schemes)))
 
-    def rules(self) -> Iterator[tuple[str, Rule[Any]]]:
-        """The rules that the file states, each with its status, date and source filled in."""
-        for key, rule in self:
-            if isinstance(rule, Rule):
-                inherited = {"status": self.status, "date": self.date, "source": self.source}
-                stated = {name: each for name, each in rule if each is not None}
-                yield key, rule.model_copy(update=inherited | stated)
+    def allows(self, key: str) -> bool:
+        return RULES[key].needs in (None, *self.model_fields_set)
+
+    def stated(self) -> Iterator[tuple[str, dict[str, Any]]]:
+        """The rules that the file states, each with its value, status, date and source."""
+        of_the_file = self.model_dump(include={"status", "date", "source"})
+        for key in filter(self.model_fields_set.__contains__, RULES):
+            own = self._provenance[key].model_dump(exclude_none=True) if key in self._provenance else {}
+            yield key, of_the_file | own | {"value": getattr(self, key)}
 
     def but(self, **values: object) -> Self:
         """The same chain with other values, unchecked. None removes a rule."""
-        rules = {
-            key: None if each is None else Rule.model_construct(value=each) for key, each in values.items()
-        }
-        return self.model_copy(update=rules)
+        removed = {key: Chain.model_fields[key].default for key, each in values.items() if each is None}
+        changed = self.model_copy(update=values | removed)
+        changed.model_fields_set.difference_update(removed)
+        return changed
 
-    def with_keys(self, location: KeyLocation) -> Self:
+    def with_keys(self, location: str) -> Self:
         """A key that moves into the transaction is sent once, and never registered."""
         if location == self.keys_live:
             return self
@@ -187,50 +220,6 @@ class Chain(Settings):
         return self.but(key_location=location, keys_per_transaction=None)
 
 
-def _chain_files(folder: Path) -> list[Path]:
-    files = folder.iterdir() if folder.is_dir() else ()
-    found = [path for path in files if path.suffix.lower() in (".yml", ".yaml") and path.name[0] != "."]
-    return sorted(found, key=lambda path: (_padded_numbers(path.stem.lower()), path.name))
-
-
-def _padded_numbers(name: str) -> str:
-    return re.sub(r"[0-9]+", lambda number: number[0].zfill(20), name)
-
-
-def scenario_of(path: Path) -> str:
-    return "-".join(path.stem.lower().split())
-
-
-def load_chains(folder: Path) -> dict[str, Chain]:
-    """Every scenario in the folder, by its id, which is its file's name. Live chains come first."""
-    files = _chain_files(folder)
-    if len(files) > MAX_CHAINS:
-        raise UserError(f"{folder}: holds {len(files)} chains, and the limit is {MAX_CHAINS}. Move some out.")
-    chains: dict[str, Chain] = {}
-    for path in files:
-        if (scenario := scenario_of(path)) in chains:
-            raise UserError(f"{path}: another file describes the scenario '{scenario}'. Rename one of them.")
-        chains[scenario] = load_chain(path, folder.parent)
-    return dict(sorted(chains.items(), key=lambda item: item[1].status != "live"))
-
-
-def load_chain(path: Path, configs: Path) -> Chain:
-    chain = load_yaml(path, Chain)
-    named = [("native.scheme", chain.native_scheme), ("cosigner", chain.cosigner and chain.cosigner.value)]
-    for key, scheme in [*named, *(("proposed_gas", each.scheme) for each in chain.proposed_gas)]:
-        if not scheme:
-            continue
-        # A user's additions are read only if need be, since a fault in them must not stop a report.
-        known = _shipped_schemes() if scheme in _shipped_schemes() else load_catalogue(configs).schemes
-        if key == "cosigner":
-            known = {name: each for name, each in known.items() if each.status == "classical"}
-        if scheme not in known:
-            kind = "classical" if key == "cosigner" else "known"
-            raise UserError(f"{path}: {key}: '{scheme}' is no {kind} scheme. {suggestion(scheme, known)}")
-    return chain if chain.name else chain.model_copy(update={"name": path.stem})
-
-
-@functools.cache
-def _shipped_schemes() -> Mapping[str, Scheme]:
-    # This folder has no catalogue and no additions, and so yields the shipped schemes alone.
-    return load_catalogue(Path(__file__).parent).schemes
+RULES = {
+    key: each for key, info in Chain.model_fields.items() for each in info.metadata if isinstance(each, Rule)
+}

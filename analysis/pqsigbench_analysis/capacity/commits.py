@@ -1,12 +1,12 @@
 """The rows of `consensus.csv`: what each implementation's commit costs on the chains that have validators."""
 
-from collections.abc import Iterable, Iterator, Mapping
+import math
+from collections.abc import Iterator, Mapping
 
 from pqsigbench_analysis.capacity import consensus
 from pqsigbench_analysis.capacity.candidates import Candidates
 from pqsigbench_analysis.capacity.chains import Chain
-from pqsigbench_analysis.capacity.headroom import entrants
-from pqsigbench_analysis.capacity.model import SECONDS_PER_YEAR
+from pqsigbench_analysis.capacity.limits import SECONDS_PER_YEAR
 from pqsigbench_analysis.tables.columns import Row
 from pqsigbench_analysis.tables.times import Time
 
@@ -20,31 +20,28 @@ def consensus_rows(candidates: Candidates, chains: Mapping[str, Chain]) -> Itera
             yield row | _against_references(row, rows) | {"scenario": scenario}
 
 
-def headline_commits(rows: Iterable[Row]) -> list[Row]:
-    """Those of the primary implementations, and of the libraries that check votes in batches."""
-    return [row for row in rows if row["primary"] or (row["method"] != "single" and not row["own_code"])]
-
-
 def _commits(candidates: Candidates, chain: Chain) -> Iterator[Row]:
-    if not (chain.validators and chain.block_interval_seconds and consensus.voters(chain)):
+    if not (chain.block_interval_seconds and consensus.voters(chain)):
         return
-    for subject, candidate in entrants(candidates, chain):
-        commit, per_second = candidate.commit(chain), consensus.commits_per_second(chain)
-        smaller_from = consensus.proof_smaller_from(chain, candidate.sizes)
+    for subject, candidate in candidates.entrants(chain):
+        transaction, per_second = candidate.transaction(chain), consensus.commits_per_second(chain)
+        commit = candidate.commit(chain, transaction)
+        # The fewest voters whose signatures take more bytes than the proof that replaces them.
+        smaller_from = math.floor(chain.aggregate_proof_bytes / transaction.signature_bytes) + 1
         as_found = candidates.of(subject, chain.but(time=Time.AS_FOUND)) or candidate
         disturbed = commit.method in candidate.parts[subject["scheme"]].as_found
         yield subject | {
             "time": Time.AS_FOUND if disturbed else candidate.time,
-            "validators": chain.validators.value,
+            "validators": chain.validators,
             "voters": consensus.voters(chain),
             "method": commit.method,
             "commit_bytes": commit.bytes,
             "commit_ns": commit.seconds * 1e9,
-            "as_found_ns": as_found.commit(chain).seconds * 1e9,
+            "as_found_ns": as_found.commit(chain, transaction).seconds * 1e9,
             "core_share": commit.seconds * per_second,
             "vote_mbit_per_s": commit.bytes * per_second * 8 / 1e6,
-            "growth_bytes_per_year": commit.bytes / chain.block_interval_seconds.value * SECONDS_PER_YEAR,
-            "proof_bytes": consensus.proof_bytes(chain),
+            "growth_bytes_per_year": commit.bytes / chain.block_interval_seconds * SECONDS_PER_YEAR,
+            "proof_bytes": chain.aggregate_proof_bytes,
             "proof_smaller_from": None if commit.method == "aggregate" else smaller_from,
         }
 

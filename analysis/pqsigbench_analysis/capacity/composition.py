@@ -5,11 +5,12 @@ from dataclasses import replace
 
 from pqsigbench_analysis.capacity import parts
 from pqsigbench_analysis.capacity.candidates import Candidates
-from pqsigbench_analysis.capacity.chains import PUBLISHED_KEYS, Chain
+from pqsigbench_analysis.capacity.chains import Chain
 from pqsigbench_analysis.tables.columns import Row
 from pqsigbench_analysis.tables.times import mean_in, time_of
 
 TOLERANCE = 0.05
+_BOTH_PARTIES = 2
 SWEEPS = ("key_location", "payload_bytes", "threads")
 
 
@@ -40,9 +41,7 @@ def composition_rows(candidates: Candidates) -> Iterator[Row]:
 
 
 def _as_chain(block: Row, subject: Row) -> Chain:
-    keys = PUBLISHED_KEYS * (block["key_location"] == "transaction")
+    keys = _BOTH_PARTIES * (block["key_location"] == "transaction")
     base_bytes = block["bytes_per_tx"] - keys * subject["public_key_bytes"] - block["signature_bytes_mean"]
-    return Chain.model_validate(
-        {"target_tps": 1, "base_bytes": max(round(base_bytes), 0), "time": time_of(block)}
-        | {key: block[key] for key in ("key_location", "threads")}
-    )
+    rules = {"keys_per_transaction": keys, "base_bytes": max(round(base_bytes), 0), "time": time_of(block)}
+    return Chain(target_tps=1, key_location=block["key_location"], threads=block["threads"]).but(**rules)

@@ -7,11 +7,7 @@ import numpy as np
 
 from pqsigbench_analysis.capacity.chains import Chain
 from pqsigbench_analysis.capacity.processor import Parts
-from pqsigbench_analysis.capacity.rules import value_of
-from pqsigbench_analysis.capacity.transactions import Sizes, on_the_wire
-
-# The largest proof in EIP 8292, which is for 1,000 votes.
-_USUAL_PROOF_BYTES = 227 * 1024
+from pqsigbench_analysis.capacity.transactions import Transaction
 
 
 class Commit(NamedTuple):
@@ -24,23 +20,19 @@ class Commit(NamedTuple):
 
 def voters(chain: Chain) -> float:
     """Of one commit. With less than a vote for each block, validators take turns."""
-    return value_of(chain.validators, 0) * min(value_of(chain.votes_per_block, 1.0), 1)
+    return (chain.validators or 0) * min(chain.votes_per_block, 1)
 
 
 def commits_per_second(chain: Chain) -> float:
     """A node receives and checks every round of votes, and keeps one."""
-    return max(value_of(chain.votes_per_block, 1.0), 1) / value_of(chain.block_interval_seconds, math.inf)
+    return max(chain.votes_per_block, 1) / (chain.block_interval_seconds or math.inf)
 
 
-def signed_commit(chain: Chain, sizes: Sizes) -> Commit:
-    """Its bytes alone."""
-    return Commit(voters(chain) * on_the_wire(chain, sizes).mean_signature_bytes, 0.0)
-
-
-def timed_commit(chain: Chain, sizes: Sizes, parts: Parts) -> Commit:
+def commit_of(chain: Chain, transaction: Transaction, parts: Parts | None) -> Commit:
     """On one thread, in the quickest way that was measured. A batch costs as much as a full one."""
-    commit = signed_commit(chain, sizes)
-    if not (votes := voters(chain)):
+    votes = voters(chain)
+    commit = Commit(votes * transaction.signature_bytes, 0.0)
+    if not (votes and parts):
         return commit
     if len(parts.aggregates) > 1:
         voted = math.ceil(votes / 8)
@@ -56,12 +48,3 @@ def _aggregate_s(measured: dict[int, float], votes: float) -> float:
     seconds = np.maximum.accumulate([measured[count] for count in counts])
     beyond = max(votes - counts[-1], 0) * (seconds[-1] - seconds[0]) / (counts[-1] - counts[0])
     return float(np.interp(votes, counts, seconds) + beyond)
-
-
-def proof_bytes(chain: Chain) -> int:
-    return value_of(chain.aggregate_proof_bytes, _USUAL_PROOF_BYTES)
-
-
-def proof_smaller_from(chain: Chain, sizes: Sizes) -> int:
-    """The fewest voters whose signatures take more bytes than the proof that replaces them."""
-    return math.floor(proof_bytes(chain) / on_the_wire(chain, sizes).mean_signature_bytes) + 1

@@ -9,10 +9,10 @@ from pqsigbench.config.catalogue_entries import SchemesFile, SizedScheme
 from pqsigbench.config.files import load_yaml
 from pqsigbench.errors import UserError
 from pqsigbench.paths import WORKFLOW
-from pqsigbench_analysis.capacity.candidates import Candidate, Candidates
+from pqsigbench_analysis.capacity.candidates import Candidate, Candidates, is_secure_enough
 from pqsigbench_analysis.capacity.chains import Chain
 from pqsigbench_analysis.capacity.columns import HEADROOM
-from pqsigbench_analysis.capacity.headroom import capacity_columns, is_secure_enough
+from pqsigbench_analysis.capacity.headroom import capacity_columns
 from pqsigbench_analysis.capacity.transactions import Sizes
 from pqsigbench_analysis.tables.columns import Row
 from pqsigbench_analysis.tables.report import Report
@@ -54,10 +54,7 @@ def size_only_rows(
         sizes = Sizes(scheme, entry.public_key_bytes, entry.signature_bytes, entry.signature_bytes)
         row = blank | described(scheme, entry) | {"size_only": True, "processor_estimate": "not_measured"}
         for scenario, chain in chains.items():
-            candidate = Candidate(sizes, candidates.classical(chain))
-            if (
-                is_secure_enough(chain, row)
-                and not candidates.lacking(chain)
-                and candidate.load(chain).rates()
-            ):
-                yield row | capacity_columns(chain, candidate, row) | {"scenario": scenario}
+            if is_secure_enough(chain, row) and not candidates.lacking(chain):
+                load = Candidate(sizes, candidates.classical(chain)).load(chain)
+                if load.rates():
+                    yield capacity_columns(scenario, load, row)

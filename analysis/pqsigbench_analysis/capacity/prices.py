@@ -5,8 +5,6 @@ from collections.abc import Iterator, Mapping
 
 from pqsigbench_analysis.capacity.candidates import Candidates
 from pqsigbench_analysis.capacity.chains import Chain
-from pqsigbench_analysis.capacity.headroom import entrants
-from pqsigbench_analysis.capacity.rules import value_of
 from pqsigbench_analysis.capacity.transactions import Sizes, signature_weight
 from pqsigbench_analysis.tables.columns import Row
 from pqsigbench_analysis.tables.report import HostReport, subject_of
@@ -19,12 +17,12 @@ _BIP_340 = "schnorr-secp256k1"
 def gas_rows(host: HostReport, chains: Mapping[str, Chain]) -> Iterator[Row]:
     """A chain's own scheme keeps its price."""
     for scenario, chain in chains.items():
-        per_microsecond = chain.gas_per_microsecond and chain.gas_per_microsecond.value
+        per_microsecond = chain.gas_per_microsecond
         for subject in host.rows("rejection", input="valid") if chain.native_gas or per_microsecond else []:
             if not (inputs := _inputs(host, subject)):
                 continue
             usual = _usual_rows(host, chain) if chain.native_gas else []
-            time = _time(inputs, usual, value_of(chain.time, Time.QUIET))
+            time = _time(inputs, usual, chain.time)
             row = _slowest(inputs, time)
             by_time = per_microsecond and math.ceil(per_microsecond * row["slowest_ns"] / 1e3)
             if by_time or usual:
@@ -126,15 +124,15 @@ def weight_rows(candidates: Candidates, chains: Mapping[str, Chain]) -> Iterator
     schnorr = host.row("sizes", scheme=_BIP_340, primary=True)
     reference = _inputs(host, schnorr) if schnorr else []
     for scenario, chain in chains.items():
-        for subject, candidate in entrants(candidates, chain) if chain.block_weight else []:
+        for subject, candidate in candidates.entrants(chain) if chain.block_weight else []:
             if not (inputs := _inputs(host, subject)):
                 continue
-            time = _time(inputs, [], _time(reference, [], value_of(chain.time, Time.QUIET)))
+            time = _time(inputs, [], _time(reference, [], chain.time))
             row, load = _per_weight(inputs, candidate.sizes, time), candidate.load(chain)
             bip340 = (
                 _per_weight(reference, candidates.sizes(schnorr), time) if schnorr and reference else None
             )
-            spend_ns = sum(candidate.work(chain)) * 1e9
+            spend_ns = sum(candidate.work(chain, load.transaction)) * 1e9
             yield row | {
                 "scenario": scenario,
                 "over_bip340": bip340 and row["ns_per_signature_weight"] / bip340["ns_per_signature_weight"],

@@ -5,9 +5,8 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import NamedTuple
 
-from pqsigbench_analysis.capacity.chains import Chain
-from pqsigbench_analysis.capacity.rules import KeyLocation
-from pqsigbench_analysis.capacity.transactions import Kind, Signer, base_bytes, footprint_of
+from pqsigbench_analysis.capacity.chains import Chain, KeyLocation
+from pqsigbench_analysis.capacity.transactions import Signer, Transaction
 
 
 class Spend(NamedTuple):
@@ -85,22 +84,22 @@ class Work(NamedTuple):
         return max(sum(self) / speedup, self.hash + self.state)
 
 
-def work(chain: Chain, mix: list[Kind], parts: Mapping[str, Parts], node: Node) -> Work:
+def work(chain: Chain, transaction: Transaction, parts: Mapping[str, Parts], node: Node) -> Work:
     """The mean over the kinds of transaction. `parts` has each signer's, by its scheme."""
     signatures = hashing = state = 0.0
-    for kind in mix:
+    for kind in transaction.kinds:
         if as_spend(chain, parts):
-            signatures += kind.share * sum(_spend(chain, each, parts) for each in kind.signers)
+            signatures += kind.share * sum(_spend(transaction, each, parts) for each in kind.signers)
             continue
-        message = base_bytes(chain) + kind.key_bytes
-        for sizes, keys in kind.signers:
+        message = chain.base_bytes + sum(each.keys * each.sizes.public_key_bytes for each in kind.signers)
+        for sizes, keys, *_ in kind.signers:
             own = parts[sizes.scheme]
             # A key that is only now registered has not been prepared.
-            verification, _ = own.quickest(KeyLocation.TRANSACTION if kind.registers else chain.keys_live)
+            verification, _way = own.quickest(KeyLocation.TRANSACTION if kind.registers else chain.keys_live)
             longer = max(message - own.message_bytes, 0)
             signatures += kind.share * (verification + longer * own.per_message_byte)
             state += kind.share * bool(keys) * sizes.public_key_bytes * node.address_per_key_byte
-        hashing += kind.share * footprint_of(chain, kind).mean_bytes * node.hash_per_byte
+        hashing += kind.share * kind.size.mean_bytes * node.hash_per_byte
         state += kind.share * node.state
     return Work(signatures, hashing, state)
 
@@ -109,8 +108,8 @@ def as_spend(chain: Chain, parts: Mapping[str, Parts]) -> bool:
     return bool(chain.block_weight) and all(each.spend for each in parts.values())
 
 
-def _spend(chain: Chain, signer: Signer, parts: Mapping[str, Parts]) -> float:
+def _spend(transaction: Transaction, signer: Signer, parts: Mapping[str, Parts]) -> float:
     """Each signer counts as a spend of its own, as two inputs would."""
     spend = parts[signer.sizes.scheme].spend
     assert spend, "as_spend holds"
-    return spend.fixed + spend.per_byte * footprint_of(chain, Kind(1, [signer])).mean_bytes
+    return spend.fixed + spend.per_byte * (transaction.frame_bytes + signer.mean_bytes)

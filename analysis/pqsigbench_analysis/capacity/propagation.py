@@ -2,8 +2,7 @@
 
 from typing import NamedTuple
 
-from pqsigbench_analysis.capacity.chains import Chain
-from pqsigbench_analysis.capacity.rules import Relay, value_of
+from pqsigbench_analysis.capacity.chains import Chain, Relay
 
 # A code of rate one half, as Solana's 32 data and 32 coding pieces.
 _CODED_COPIES = 2
@@ -19,37 +18,33 @@ class Route(NamedTuple):
     seconds_per_byte: float
     validations: int
     """How many of them wait for one another."""
+    bytes_per_second: float | None
 
     def seconds(self, block_bytes: float, validation_s: float) -> float:
         return self.latency_s + block_bytes * self.seconds_per_byte + self.validations * validation_s
 
 
-def bytes_per_second(chain: Chain) -> float | None:
-    link = chain.bandwidth_mbit_per_second
-    return link.value * 1e6 / 8 if link else None
-
-
 def route(chain: Chain) -> Route:
     hops, peers = _tree(chain)
-    relay = value_of(chain.relay, Relay.VALIDATE_FIRST)
     # Pieces move on as they arrive, and each through other nodes, so the hops' sending overlaps.
-    copies, sendings = (_CODED_COPIES, 1) if relay == Relay.CODED else (peers, hops)
-    link = bytes_per_second(chain)
+    copies, sendings = (_CODED_COPIES, 1) if chain.relay == Relay.CODED else (peers, hops)
+    link = chain.bandwidth_mbit_per_second and chain.bandwidth_mbit_per_second * 1e6 / 8
     return Route(
         hops,
         copies,
-        latency_s=hops * value_of(chain.hop_latency_ms, 0.0) / 1e3,
+        latency_s=hops * chain.hop_latency_ms / 1e3,
         seconds_per_byte=sendings * copies / link if link else 0.0,
-        validations=hops if relay == Relay.VALIDATE_FIRST else 1,
+        validations=hops if chain.relay == Relay.VALIDATE_FIRST else 1,
+        bytes_per_second=link,
     )
 
 
 def _tree(chain: Chain) -> tuple[int, int]:
     """Its depth, and how many peers a node sends to."""
-    if not chain.fanout:
-        return 1, max(value_of(chain.nodes, 2) - 1, 1)
-    fanout = chain.fanout.value
-    others = max(value_of(chain.nodes, value_of(chain.validators, fanout + 1)) - 1, 1)
+    if not (fanout := chain.fanout):
+        return 1, max((chain.nodes or 2) - 1, 1)
+    nodes = chain.nodes or chain.validators
+    others = fanout if nodes is None else max(nodes - 1, 1)
     if fanout == 1:
         return others, 1
     hops, reached = 1, fanout
@@ -57,8 +52,3 @@ def _tree(chain: Chain) -> tuple[int, int]:
         hops += 1
         reached += fanout**hops
     return hops, min(fanout, others)
-
-
-def deadline_s(chain: Chain) -> float | None:
-    deadline = chain.deadline_seconds or chain.block_interval_seconds
-    return deadline.value if deadline else None

@@ -1,31 +1,85 @@
-"""The kinds of value in a chain file."""
+"""How a chain's rule is declared, and the values that a chain file may give it."""
 
 import re
-from enum import StrEnum
-from typing import Annotated, Any, Generic, Literal, TypeVar
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Annotated, Any, Literal
 
-from pydantic import BeforeValidator, Field, model_validator
+from pydantic import BeforeValidator, Field, GetCoreSchemaHandler
+from pydantic_core import CoreSchema, core_schema
 
 from pqsigbench.config.files import Settings
-from pqsigbench.config.values import Count, Identifier, Number, lower
+from pqsigbench.config.values import Count, Number, lower
+from pqsigbench_analysis.layout.wording import exact
 
-LARGEST = 10**15
 SMALLEST = 1e-6
-
-Value = TypeVar("Value")
 _EITHER_WAY = re.compile(r"\+?(0*[1-9]\d*)(?:\.|,(?!000))(\d{3})")
 
-
-class KeyLocation(StrEnum):
-    TRANSACTION = "transaction"
-    CHAIN = "chain"
-    CACHE = "cache"
+Status = Annotated[Literal["live", "hypothetical"], BeforeValidator(lower)]
+Label = Annotated[str, Field(min_length=1, max_length=100)]
 
 
-class Relay(StrEnum):
-    VALIDATE_FIRST = "validate_first"
-    FORWARD_FIRST = "forward_first"
-    CODED = "coded"
+@dataclass(frozen=True)
+class Range:
+    """The numbers that a file may state, and among which a flip is looked for."""
+
+    least: float
+    most: float = 10**15
+    whole: bool = False
+
+    def __get_pydantic_core_schema__(self, _: Any, handler: GetCoreSchemaHandler) -> CoreSchema:
+        quantity = Number if self.most == 1 else Annotated[Number, BeforeValidator(_unambiguous)]
+        kind = Count if self.whole else quantity
+        return handler.generate_schema(Annotated[kind, Field(ge=self.least, le=self.most)])
+
+
+COUNT, SIZE = Range(1, whole=True), Range(0, whole=True)
+POSITIVE, QUANTITY, SHARE = Range(SMALLEST), Range(0), Range(0, 1)
+LEVEL = Range(1, 5, whole=True)
+
+
+@dataclass(frozen=True, eq=False)
+class Rule:
+    """Annotates a key of `Chain`. The file's checks, the flips and every phrase follow from it."""
+
+    phrase: str = ""
+    """`{}` stands for the value and its unit."""
+    range: Range | None = None
+    unit: str = ""
+    words: Mapping[str, str] = field(default_factory=dict)
+    """For a rule that is no number: the phrase of each word."""
+    needs: str | None = None
+    """The key without which it means nothing."""
+    varied: bool = True
+    """Whether the flips try other values of it alone."""
+    one_way: bool = True
+    """Whether the rate only rises, or only falls, with it."""
+
+    def said(self, value: float | str) -> str:
+        if isinstance(value, str):
+            return self.words.get(value) or self.phrase.format(value)
+        return self.phrase.format(f"{exact(value)} {self.unit}".strip())
+
+    def __get_pydantic_core_schema__(self, source: Any, handler: GetCoreSchemaHandler) -> CoreSchema:
+        schema = handler.generate_schema(Annotated[source, self.range]) if self.range else handler(source)
+        return core_schema.no_info_before_validator_function(_bare, schema)
+
+
+class Stated(Settings):
+    """A value with its provenance. What it leaves out, it takes from its file."""
+
+    value: Any
+    status: Status | None = None
+    date: Label | None = None
+    source: Label | None = None
+
+
+def _bare(typed: Any) -> Any:
+    if not isinstance(typed, dict):
+        return typed
+    if any(str(key).isdigit() for key in typed):
+        raise ValueError("within braces a comma ends the number. Write it like 10_000")
+    return Stated.model_validate(typed).value
 
 
 def _unambiguous(value: object) -> object:
@@ -42,52 +96,4 @@ def _word(value: object) -> object:
     return re.sub(r"[\s-]+", "_", value.strip().lower()) if isinstance(value, str) else value
 
 
-Word = BeforeValidator(_word)
-Status = Annotated[Literal["live", "hypothetical"], BeforeValidator(lower)]
-Label = Annotated[str, Field(min_length=1, max_length=100)]
-Quantity = Annotated[Number, BeforeValidator(_unambiguous), Field(ge=0, le=LARGEST)]
-Positive = Annotated[Quantity, Field(ge=SMALLEST)]
-Share = Annotated[Number, Field(ge=0, le=1)]
-PositiveShare = Annotated[Share, Field(ge=SMALLEST)]
-Size = Annotated[Count, Field(le=LARGEST)]
-PositiveSize = Annotated[Size, Field(ge=1)]
-SecurityLevel = Annotated[Count, Field(ge=1, le=5)]
-
-
-class Rule(Settings, Generic[Value]):
-    """A value, written alone or with its provenance. What it leaves out, it takes from its file."""
-
-    value: Value
-    status: Status | None = None
-    date: Label | None = None
-    source: Label | None = None
-
-    @model_validator(mode="before")
-    @classmethod
-    def _bare_value(cls, data: Any) -> Any:
-        if not isinstance(data, dict):
-            return {"value": data}
-        if any(str(key).isdigit() for key in data):
-            raise ValueError("within braces a comma ends the number. Write it like 10_000")
-        return data
-
-
-def value_of(rule: Rule[Value] | None, default: Value) -> Value:
-    return default if rule is None else rule.value
-
-
-class Native(Settings):
-    """The scheme that the chain runs today, with the bytes that it takes on that chain's wire."""
-
-    scheme: Identifier
-    public_key_bytes: Size
-    signature_bytes: PositiveSize
-    verification_gas: PositiveSize | None = None
-
-
-class Proposal(Settings):
-    """A price for one verification that someone has proposed."""
-
-    scheme: Identifier
-    gas: PositiveSize
-    source: Label
+WORD = BeforeValidator(_word)

@@ -1,10 +1,9 @@
-"""What a chain's transactions hold, and the bytes, weight and gas that they take."""
+"""A chain and a scheme as one transaction: what it holds, and the bytes, weight and gas that it takes."""
 
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from pqsigbench_analysis.capacity.chains import PUBLISHED_BASE_BYTES, Chain
-from pqsigbench_analysis.capacity.rules import KeyLocation, value_of
+from pqsigbench_analysis.capacity.chains import Chain
 
 # BIP 141: the marker, the flag and the count of witness items.
 _WITNESS_FRAME_BYTES = 3
@@ -20,26 +19,8 @@ class Sizes(NamedTuple):
     is_classical: bool = False
 
 
-class Signer(NamedTuple):
-    sizes: Sizes
-    keys: int
-    """How many of its keys the transaction carries."""
-
-
-class Kind(NamedTuple):
-    """One kind of transaction."""
-
-    share: float
-    signers: list[Signer]
-    registers: bool = False
-
-    @property
-    def key_bytes(self) -> int:
-        return sum(each.keys * each.sizes.public_key_bytes for each in self.signers)
-
-
 class Footprint(NamedTuple):
-    """A transaction on one chain. Weight and gas are None where the chain has no such unit."""
+    """Weight and gas are None where the chain has no such unit."""
 
     mean_bytes: float
     max_bytes: float
@@ -47,90 +28,93 @@ class Footprint(NamedTuple):
     gas: float | None
 
 
-def on_the_wire(chain: Chain, sizes: Sizes) -> Sizes:
-    """A chain's own scheme has that chain's encoding."""
-    if (native := chain.native) and native.scheme == sizes.scheme:
-        return Sizes(native.scheme, native.public_key_bytes, native.signature_bytes, native.signature_bytes)
-    return sizes
+class Signer(NamedTuple):
+    sizes: Sizes
+    keys: int
+    """How many of its keys the transaction carries."""
+    mean_bytes: float
+    """Of those keys and its signature."""
+    max_bytes: float
+
+
+class Kind(NamedTuple):
+    """One kind of transaction."""
+
+    share: float
+    signers: list[Signer]
+    size: Footprint
+    registers: bool
+    stored_bytes: int
+    """Of the keys that it registers."""
+
+
+class Transaction(NamedTuple):
+    """The mean one of a block. Every limit, time and column is worked out from this."""
+
+    kinds: list[Kind]
+    size: Footprint
+    """The mean, but for `max_bytes`: every kind must fit."""
+    registration: Kind | None
+    """The kind that puts a key on chain by carrying it once, even if its share is 0."""
+    frame_bytes: int
+    """All but keys and signatures."""
+    signature_bytes: float
+    """Of the scheme that is judged, on this chain's wire."""
+
+
+def transaction_of(chain: Chain, sizes: Sizes, classical: Mapping[str, Sizes]) -> Transaction:
+    """`classical` has the sizes of the chain's `classical_schemes`."""
+    is_native, frame = sizes.scheme == chain.native_scheme, chain.base_bytes
+    frame += _WITNESS_FRAME_BYTES * bool(chain.block_weight)
+    # A classical scheme stands for the chain as it is today, so nothing cosigns it.
+    alone = sizes.is_classical or is_native or sizes.scheme == chain.cosigner
+    signing = [sizes, classical[chain.cosigner]] if chain.cosigner and not alone else [sizes]
+    migrated, registers = 1 if is_native else chain.migrated_share, not (is_native or chain.keys_sent)
+    new = chain.new_account_share * registers
+    kinds = [usual := _kind(chain, frame, migrated * (1 - new), signing)]
+    if registration := _kind(chain, frame, migrated * new, signing, registers=True) if registers else None:
+        kinds.append(registration)
+    if migrated < 1:
+        kinds.append(_kind(chain, frame, 1 - migrated, [classical[chain.unmigrated_scheme]]))
+    kinds = [kind for kind in kinds if kind.share]
+    size = Footprint(
+        sum(kind.share * kind.size.mean_bytes for kind in kinds),
+        max(kind.size.max_bytes for kind in kinds),
+        sum(kind.share * (kind.size.weight or 0) for kind in kinds) or None,
+        sum(kind.share * (kind.size.gas or 0) for kind in kinds) or None,
+    )
+    return Transaction(kinds, size, registration, frame, usual.signers[0].sizes.mean_signature_bytes)
+
+
+def _kind(chain: Chain, frame: int, share: float, signing: list[Sizes], *, registers: bool = False) -> Kind:
+    signers = [_signer(chain, each, 1 if registers else chain.keys_sent) for each in signing]
+    # The base price pays for the chain's own scheme.
+    charged = [each for each in signers if each.sizes.scheme != chain.native_scheme]
+    stored = sum(each.sizes.public_key_bytes for each in charged) * registers
+    mean, weight, gas = sum(each.mean_bytes for each in signers), None, None
+    if chain.block_weight:
+        weight = 3 * chain.base_bytes + frame + mean
+    if chain.base_gas:
+        gas = chain.base_gas + chain.gas_per_byte * sum(each.mean_bytes for each in charged)
+        gas += chain.gas_per_stored_byte * stored
+    size = Footprint(frame + mean, frame + sum(each.max_bytes for each in signers), weight, gas)
+    return Kind(share, signers, size, registers, stored)
 
 
 def _signer(chain: Chain, sizes: Sizes, keys: int) -> Signer:
-    return Signer(on_the_wire(chain, sizes), 1 if sizes.scheme == chain.native_scheme else keys)
-
-
-def migrated_signers(chain: Chain, sizes: Sizes, classical: Mapping[str, Sizes], keys: int) -> list[Signer]:
-    """A classical scheme stands for the chain as it is today, so nothing cosigns it."""
-    cosigner = chain.cosigner.value if chain.cosigner else None
-    alone = sizes.is_classical or sizes.scheme in (chain.native_scheme, cosigner)
-    signing = [sizes, classical[cosigner]] if cosigner and not alone else [sizes]
-    return [_signer(chain, each, keys) for each in signing]
-
-
-def registration(chain: Chain, sizes: Sizes, classical: Mapping[str, Sizes]) -> Kind | None:
-    """The transaction that puts a key on chain, by carrying it once. Its share is of the migrated ones."""
-    if chain.keys_live == KeyLocation.TRANSACTION or sizes.scheme == chain.native_scheme:
-        return None
-    signers = migrated_signers(chain, sizes, classical, 1)
-    return Kind(value_of(chain.new_account_share, 0.0), signers, registers=True)
-
-
-def kinds(chain: Chain, sizes: Sizes, classical: Mapping[str, Sizes]) -> list[Kind]:
-    """What a block holds. `classical` has the sizes of the chain's `classical_schemes`."""
-    keys = chain.keys_sent
-    migrated = 1.0 if sizes.scheme == chain.native_scheme else value_of(chain.migrated_share, 1.0)
-    new = registration(chain, sizes, classical) if chain.new_account_share else None
-    found = [
-        Kind(migrated * (1 - (new.share if new else 0)), migrated_signers(chain, sizes, classical, keys))
-    ]
-    if new:
-        found.append(new._replace(share=migrated * new.share))
-    if migrated < 1:
-        found.append(Kind(1 - migrated, [_signer(chain, classical[chain.unmigrated_scheme], keys)]))
-    return [kind for kind in found if kind.share]
-
-
-def base_bytes(chain: Chain) -> int:
-    return value_of(chain.base_bytes, PUBLISHED_BASE_BYTES)
-
-
-def footprint_of(chain: Chain, kind: Kind) -> Footprint:
-    mean = longest = charged = stored = 0.0
-    for sizes, keys in kind.signers:
-        own = _authorisation(chain, sizes, keys, sizes.mean_signature_bytes)
-        mean += own
-        longest += _authorisation(chain, sizes, keys, sizes.max_signature_bytes)
-        # The base price pays for the chain's own scheme.
-        if sizes.scheme != chain.native_scheme:
-            charged += own
-            stored += sizes.public_key_bytes * kind.registers
-    gas = None
-    if chain.base_gas and chain.gas_per_byte:
-        gas = chain.base_gas.value + chain.gas_per_byte.value * charged
-        gas += value_of(chain.gas_per_stored_byte, 0.0) * stored
-    base = base_bytes(chain)
-    if not chain.block_weight:
-        return Footprint(base + mean, base + longest, None, gas)
-    framed = base + _WITNESS_FRAME_BYTES
-    return Footprint(framed + mean, framed + longest, 3 * base + framed + mean, gas)
-
-
-def mean_footprint(chain: Chain, mix: list[Kind]) -> Footprint:
-    """The mean transaction, but for `max_bytes`: every kind must fit."""
-    sized = [(kind.share, footprint_of(chain, kind)) for kind in mix]
-    return Footprint(
-        sum(share * each.mean_bytes for share, each in sized),
-        max(each.max_bytes for _, each in sized),
-        sum(share * (each.weight or 0) for share, each in sized) or None,
-        sum(share * (each.gas or 0) for share, each in sized) or None,
+    # A chain's own scheme has that chain's encoding.
+    if (native := chain.native) and native.scheme == sizes.scheme:
+        sizes = Sizes(native.scheme, native.public_key_bytes, native.signature_bytes, native.signature_bytes)
+        keys = 1
+    key, mean, longest = (
+        float(sizes.public_key_bytes),
+        sizes.mean_signature_bytes,
+        float(sizes.max_signature_bytes),
     )
-
-
-def _authorisation(chain: Chain, sizes: Sizes, keys: int, signature: float) -> float:
-    if not chain.block_weight:
-        return keys * sizes.public_key_bytes + signature
-    # A key that the signature yields is not sent, not even as an empty item.
-    key = _witness_item(sizes.public_key_bytes) if sizes.public_key_bytes else 0
-    return keys * key + signature_weight(signature)
+    if chain.block_weight:
+        # A key that the signature yields is not sent, not even as an empty item.
+        key, mean, longest = key and _witness_item(key), signature_weight(mean), signature_weight(longest)
+    return Signer(sizes, keys, keys * key + mean, keys * key + longest)
 
 
 def signature_weight(signature: float) -> float:

@@ -2,44 +2,31 @@
 
 import textwrap
 from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+from typing import TYPE_CHECKING
 
-from matplotlib.axes import Axes
-from matplotlib.figure import Figure
-from matplotlib.lines import Line2D
-from matplotlib.ticker import MaxNLocator
-
-from pqsigbench_analysis.capacity.limits import LIMITS
-from pqsigbench_analysis.findings.answers import Answer
+from pqsigbench_analysis.capacity.limits import LIMITS, limit_in_short
+from pqsigbench_analysis.findings.answers import Answer, answers_for
+from pqsigbench_analysis.findings.levels import BANDS
+from pqsigbench_analysis.findings.shown import shown_chains
 from pqsigbench_analysis.layout import style
-from pqsigbench_analysis.layout.wording import series, spaced
+from pqsigbench_analysis.layout.style import Drawing
+from pqsigbench_analysis.layout.wording import series
 from pqsigbench_analysis.tables.columns import Row
-from pqsigbench_analysis.tables.report import Report, grouped
+from pqsigbench_analysis.tables.report import HostReport, grouped
 
-NAME = "answer"
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
 _MOST_FAMILIES = 9
-_TOO_LARGE = "x"
+_KEYS = {"key in each transaction": "black", "key on chain": "white"}
 
 
-def index_rows(answers: Sequence[Answer]) -> list[Row]:
-    """The figure, as `index.csv` would list it."""
-    if not answers:
-        return []
-    caption = (
-        "What each chain could carry with the best scheme of each family "
-        f"{series(each.band.at for each in answers)}. "
-        "A mark left of the dashed line misses the requirement, and its shape names the limit that binds."
-    )
-    return [{"name": NAME, "width": "page", "host": answers[0].host.name, "caption": caption}]
-
-
-def write_answer_figure(report: Report, answers: Sequence[Answer]) -> None:
-    with style.styled():
-        figure = draw(answers) if answers else style.without_data(NAME)
-        style.save_figure(figure, report.folder / "figures", NAME)
-
-
-def draw(answers: Sequence[Answer]) -> Figure:
-    schemes, host = _schemes(answers), answers[0].host
+def answer_figure(host: HostReport) -> Drawing | None:
+    if not (answers := list(map(_up_to_the_leader, answers_for(host, shown_chains(host.report))))):
+        return None
+    schemes = _schemes(answers)
     figure = style.new_figure("page", 1.05 + 0.14 * max(len(schemes), 3))
     axes = figure.subplots(1, len(answers), sharey=True, squeeze=False)[0]
     limits: set[str] = set()
@@ -49,9 +36,23 @@ def draw(answers: Sequence[Answer]) -> Figure:
         _draw_panel(axis, answer, rows, list(schemes))
     axes[0].set_yticks(range(len(schemes)), list(schemes.values()))
     axes[0].set_ylim(len(schemes) - 0.4, -0.6)
-    figure.legend(handles=_legend(limits), loc="outside lower center", ncols=7, handlelength=1, borderpad=0)
-    style.mark_unmeasured(figure, measurement=host.machine["measurement"], emulated=host.emulated)
-    return figure
+    entry = partial(style.legend_entry, color="black", mew=0.7)
+    handles = [entry(label=label, marker="s", mfc=face) for label, face in _KEYS.items()]
+    for name in filter(limits.__contains__, LIMITS):
+        handles.append(entry(label=limit_in_short(name), marker=LIMITS[name].marker, mfc="#bbbbbb"))
+    figure.legend(handles=handles, loc="outside lower center", ncols=7, handlelength=1, borderpad=0)
+    caption = (
+        "What each chain could carry with the best scheme of each family "
+        f"{series(level.band.at for each in answers for level in each.by_level)}. "
+        "A mark left of the dashed line misses the requirement, and its shape names the limit that binds."
+    )
+    return Drawing(figure, caption)
+
+
+def _up_to_the_leader(answer: Answer) -> Answer:
+    """The page has no room for the levels above the leader's."""
+    levels = [each for each in answer.by_level if BANDS.index(each.band) <= BANDS.index(answer.band)]
+    return replace(answer, field=[row for each in levels for row in each.field])
 
 
 def _schemes(answers: Sequence[Answer]) -> dict[str, str]:
@@ -62,36 +63,21 @@ def _schemes(answers: Sequence[Answer]) -> dict[str, str]:
     return {row["scheme"]: style.shortened(row["scheme_name"]) for row in rows if row["scheme"] in shown}
 
 
-def _marker(limit: str) -> str:
-    return LIMITS[limit].marker or _TOO_LARGE
-
-
-def _draw_panel(axis: Axes, answer: Answer, rows: list[Row], schemes: list[str]) -> None:
+def _draw_panel(axis: "Axes", answer: Answer, rows: list[Row], schemes: list[str]) -> None:
     for both in grouped(rows, "scheme"):
         place, colour = schemes.index(both[0]["scheme"]), style.family_colour(both[0]["family"])
         axis.plot([row["headroom"] for row in both], [place] * len(both), color=colour, linewidth=0.7)
         for row in both:
-            sent = row["key_location"] == "transaction"
-            look = {"color": colour, "mfc": colour if sent else "white", "markersize": 4 if sent else 5.5}
-            axis.plot(row["headroom"], place, _marker(row["binding_limit"]), zorder=3 + sent, mew=0.8, **look)  # type: ignore[arg-type]
+            sent, marker = row["key_location"] == "transaction", LIMITS[row["binding_limit"]].marker
+            face, size = (colour, 4) if sent else ("white", 5.5)
+            axis.plot(
+                row["headroom"], place, marker, color=colour, mfc=face, ms=size, mew=0.8, zorder=3 + sent
+            )
     most = max(1, *(row["headroom"] for row in rows))
     axis.axvline(1, color="black", linewidth=0.8, linestyle="--")
     axis.set_xlim(-0.07 * most, 1.08 * most)
-    axis.xaxis.set_major_locator(MaxNLocator(3, steps=[1, 2, 5, 10]))
+    axis.locator_params(axis="x", nbins=3, steps=[1, 2, 5, 10])
     axis.xaxis.set_major_formatter(lambda value, _: style.short_number(value))
     axis.set_xlabel("\u00d7 target" if answer.has_target else "\u00d7 today\u2019s capacity", labelpad=1)
     axis.set_title(textwrap.fill(style.shortened(answer.name), 14), fontweight="bold", pad=3)
     axis.tick_params(axis="y", length=0)
-
-
-def _legend(limits: set[str]) -> list[Line2D]:
-    marks = [("key in each transaction", "s", "black"), ("key on chain", "s", "white")]
-    marks += [
-        ("too large" if limit == "transaction_size" else spaced(limit), _marker(limit), "#bbbbbb")
-        for limit in LIMITS
-        if limit in limits
-    ]
-    return [
-        Line2D([], [], ls="", label=label, marker=marker, color="black", mfc=face, mew=0.7)
-        for label, marker, face in marks
-    ]

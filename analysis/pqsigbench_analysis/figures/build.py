@@ -1,33 +1,46 @@
-"""Draws every figure, and lists those that have data in `index.csv`."""
+"""Draws every figure, and lists those that have data in an index."""
 
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 
-from matplotlib.figure import Figure
-
-from pqsigbench_analysis import outputs
+from pqsigbench_analysis.figures import answer, headroom, hosts, key_prices, noise
 from pqsigbench_analysis.layout import style
 from pqsigbench_analysis.layout.style import Drawing
-from pqsigbench_analysis.tables.columns import FIGURE_INDEX, Row
+from pqsigbench_analysis.tables.columns import Table
 from pqsigbench_analysis.tables.frames import write_rows
 from pqsigbench_analysis.tables.report import HostReport, Report
+from pqsigbench_analysis.workloads.registry import WORKLOADS
 
-FIGURES: dict[str, Callable[[HostReport], Drawing | None]] = outputs.makers(outputs.FIGURES, "figure")
+Figures = Mapping[str, Callable[[HostReport], Drawing | None]]
+
+OF_MEASUREMENTS: Figures = {
+    **{name: make for workload in WORKLOADS for name, make in workload.FIGURES.items()},
+    "drift": noise.drift_figure,
+    "modes": noise.modes_figure,
+    "hosts-verify": hosts.hosts_verify_figure,
+    "hosts-transfer": hosts.hosts_transfer_figure,
+    "hosts-cv": hosts.hosts_cv_figure,
+}
+OF_CHAINS: Figures = {
+    "headroom": headroom.headroom_figure,
+    "key-prices": key_prices.key_prices_figure,
+    "answer": answer.answer_figure,
+}
+FIGURES = {**OF_MEASUREMENTS, **OF_CHAINS}
+INDEX, INDEX_OF_CHAINS = (Table(name, "name width host caption") for name in ("index", "index_of_chains"))
 
 
-def write_figures(report_folder: Path) -> list[Row]:
-    """Returns the rows of `index.csv`."""
-    host, folder, index = Report(report_folder).hosts[0], report_folder / "figures", []
-    for name in FIGURES:
+def write_figures(report_folder: Path, names: Iterable[str] = OF_MEASUREMENTS, index: Table = INDEX) -> None:
+    host, folder, rows = Report(report_folder).hosts[0], report_folder / "figures", []
+    for name in names:
         with style.styled():
             drawing = draw(host, name)
             style.save_figure(drawing.figure if drawing else style.without_data(name), folder, name)
         if drawing:
             shown = "" if drawing.of_all_hosts else host.name
-            index.append({"name": name, "width": drawing.width, "host": shown, "caption": drawing.caption})
-    write_rows(folder, FIGURE_INDEX, index)
-    return index
+            rows.append({"name": name, "width": drawing.width, "host": shown, "caption": drawing.caption})
+    write_rows(folder, index, rows)
 
 
 def draw(host: HostReport, name: str) -> Drawing | None:
@@ -38,13 +51,15 @@ def draw(host: HostReport, name: str) -> Drawing | None:
     style.mark_unmeasured(
         drawing.figure, measurement=measurement, emulated=host.emulated and not drawing.of_all_hosts
     )
-    return drawing._replace(caption=" ".join([drawing.caption, *_explained_marks(host, drawing.figure)]))
+    # A chain's figure has too many schemes for a sentence on each, and explains its own marks.
+    explained = [] if name in OF_CHAINS else _explained_marks(host, drawing)
+    return drawing._replace(caption=" ".join([drawing.caption, *explained]))
 
 
-def _explained_marks(host: HostReport, figure: Figure) -> list[str]:
+def _explained_marks(host: HostReport, drawing: Drawing) -> list[str]:
     """A sentence for each mark that the figure's scheme labels carry."""
-    labels = [text.get_text() for legend in figure.legends for text in legend.get_texts()]
-    labels += [text.get_text() for text in figure.axes[0].get_yticklabels()]
+    labels = [text.get_text() for legend in drawing.figure.legends for text in legend.get_texts()]
+    labels += [text.get_text() for text in drawing.figure.axes[0].get_yticklabels()]
     sizes = host.report.frame("sizes").itertuples()
     shown = [row for row in sizes if any(label.startswith(style.scheme_label(row)) for label in labels)]
     notes: dict[str, dict[str, None]] = defaultdict(dict)

@@ -2,40 +2,24 @@
 
 import textwrap
 from functools import partial
-from pathlib import Path
+from typing import TYPE_CHECKING
 
-from matplotlib.axes import Axes
-from matplotlib.figure import Figure
-from matplotlib.lines import Line2D
-
-from pqsigbench_analysis.capacity.headroom import shown_rows
-from pqsigbench_analysis.capacity.limits import GRADUAL, LIMITS
-from pqsigbench_analysis.figures import key_prices
-from pqsigbench_analysis.layout import style
+from pqsigbench_analysis.capacity.limits import GRADUAL, LIMITS, limit_in_short
+from pqsigbench_analysis.findings.shown import shown_rows
+from pqsigbench_analysis.layout import marks, style
+from pqsigbench_analysis.layout.style import Drawing
 from pqsigbench_analysis.layout.wording import spaced
 from pqsigbench_analysis.tables.columns import Row
-from pqsigbench_analysis.tables.report import HostReport, Report
+from pqsigbench_analysis.tables.report import HostReport
 
-NAME = "headroom"
-SIZE_ONLY = "§"
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
 _MOST_PANELS = 5
 _MOST_INCHES = 7.5
 
 
-def draw_headroom(report_folder: Path) -> list[Row]:
-    """Returns what `index_rows` does."""
-    host = Report(report_folder).hosts[0]
-    with style.styled():
-        for name, draw in ((NAME, _figure), (key_prices.NAME, key_prices.draw)):
-            has_data = any(row["name"] == name for row in index_rows(host))
-            style.save_figure(
-                draw(host) if has_data else style.without_data(name), report_folder / "figures", name
-            )
-    return index_rows(host)
-
-
-def index_rows(host: HostReport) -> list[Row]:
-    """The figures, as `index.csv` would list them. Another step writes that file."""
+def _caption(host: HostReport) -> str:
     rows = host.rows("headroom", primary=True)
     caption = (
         "The rate that each limit allows. The filled mark is the limit that binds; left of the dashed line, "
@@ -50,15 +34,10 @@ def index_rows(host: HostReport) -> list[Row]:
         caption += " Threads beyond the host's are projected."
     if host.rows("headroom", size_only=True):
         caption += (
-            f" {SIZE_ONLY} Known by size alone: the processor was not measured, so the rate is at most the "
-            "leftmost mark."
+            f" {marks.SIZE_ONLY} Known by size alone: the processor was not measured, so the rate is at "
+            "most the leftmost mark."
         )
-    captions = {NAME: rows and caption, key_prices.NAME: key_prices.caption(host)}
-    return [
-        {"name": name, "width": "page", "host": host.name, "caption": text}
-        for name, text in captions.items()
-        if text
-    ]
+    return caption
 
 
 def _panels(host: HostReport) -> list[list[Row]]:
@@ -67,10 +46,12 @@ def _panels(host: HostReport) -> list[list[Row]]:
     return sorted(filter(None, panels), key=lambda panel: len(_multiples(panel[0])) < 2)[:_MOST_PANELS]
 
 
-def _figure(host: HostReport) -> Figure:
+def headroom_figure(host: HostReport) -> Drawing | None:
     measured, sized = host.frame("headroom", primary=True), host.frame("headroom", size_only=True)
+    if measured.empty:
+        return None
     labels = {str(row.scheme): style.scheme_label(row) for row in measured.itertuples()}
-    labels |= {str(row.scheme): f"{style.scheme_label(row)} {SIZE_ONLY}" for row in sized.itertuples()}
+    labels |= {str(row.scheme): f"{style.scheme_label(row)} {marks.SIZE_ONLY}" for row in sized.itertuples()}
     panels = _panels(host)
     figure = style.new_figure("page", min(1.4 + style.ROW_INCHES * len(labels), _MOST_INCHES))
     axes = figure.subplots(1, len(panels), sharey=True, squeeze=False)[0]
@@ -82,30 +63,29 @@ def _figure(host: HostReport) -> Figure:
     axes[0].set_ylim(len(labels) - 0.4, -0.6)
     # As the legend's title, the label of all panels' axes cannot collide with it.
     label = "Rate that the limit allows, as a multiple of the required rate"
-    handles = _legend()
-    if len(sized):
-        handles.append(Line2D([], [], ls="", label=f"{SIZE_ONLY} by size alone: at most"))
+    hollow = partial(style.legend_entry, color=style.GREY, mfc="none")
+    handles = [
+        *(hollow(marker=LIMITS[limit].marker, label=spaced(limit)) for limit in GRADUAL),
+        style.legend_entry(marker="s", color="black", label="filled: binds"),
+        style.legend_entry(linestyle="--", lw=0.8, color="black", label="required"),
+        *[style.legend_entry(label=f"{marks.SIZE_ONLY} by size alone: at most")] * bool(len(sized)),
+    ]
     figure.legend(handles=handles, loc="outside lower center", ncols=7, title=label, handlelength=1.2)
-    style.mark_unmeasured(figure, measurement=host.machine["measurement"], emulated=host.emulated)
-    return figure
+    return Drawing(figure, _caption(host))
 
 
 def _multiples(row: Row) -> dict[str, float]:
     return {limit: row[f"{limit}_tps"] / row["required_tps"] for limit in GRADUAL if row[f"{limit}_tps"]}
 
 
-def _draw_panel(axis: Axes, panel: list[Row], schemes: list[str]) -> None:
+def _draw_panel(axis: "Axes", panel: list[Row], schemes: list[str]) -> None:
     shown = [1.0]
     for row in panel:
         place = schemes.index(row["scheme"])
         if not row["sustainable_tps"]:
             box = {"facecolor": "white", "edgecolor": "none", "pad": 0}
             where = axis.get_yaxis_transform()
-            why = (
-                "too large"
-                if row["binding_limit"] == "transaction_size"
-                else f"none: {spaced(row['binding_limit'])}"
-            )
+            why = "none: " * (row["binding_limit"] in GRADUAL) + limit_in_short(row["binding_limit"])
             axis.text(0.04, place, why, transform=where, va="center", color=style.GREY, bbox=box)
             continue
         for limit, multiple in _multiples(row).items():
@@ -122,12 +102,3 @@ def _draw_panel(axis: Axes, panel: list[Row], schemes: list[str]) -> None:
     style.label_log_axis(axis.xaxis, most_ticks=3)
     keys = "key sent" if panel[0]["key_location"] == "transaction" else "key on chain"
     axis.set_title(f"{textwrap.fill(style.shortened(panel[0]['scenario_name']), 14)}\n{keys}")
-
-
-def _legend() -> list[Line2D]:
-    hollow = partial(Line2D, [], [], ls="", color=style.GREY, mfc="none")
-    return [
-        *(hollow(marker=LIMITS[limit].marker, label=spaced(limit)) for limit in GRADUAL),
-        Line2D([], [], ls="", marker="s", color="black", label="filled: binds"),
-        Line2D([], [], ls="--", lw=0.8, color="black", label="required"),
-    ]

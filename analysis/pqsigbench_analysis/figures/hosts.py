@@ -1,16 +1,17 @@
 """Figures across hosts: a grid with a row for each scheme and a column for each host."""
 
 import math
+from typing import TYPE_CHECKING
 
 import pandas as pd
-import seaborn as sns
-from matplotlib.figure import Figure
-from matplotlib.ticker import MaxNLocator
 
 from pqsigbench_analysis.layout import style
 from pqsigbench_analysis.layout.style import MICROSECONDS, Drawing
 from pqsigbench_analysis.layout.wording import series
 from pqsigbench_analysis.tables.report import HostReport
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 _MOST_HOSTS_WITH_TIMES = 13
 _MOST_HOSTS_WITH_NUMBERS = 32
@@ -73,11 +74,17 @@ def _three_digits(value: float) -> str:
     return f"{value:.0f}" if value >= 99.95 else f"{value:.1f}"
 
 
-def _grid(rows: pd.DataFrame, shade_label: str, least: int) -> Figure:
+def _grid(rows: pd.DataFrame, shade_label: str, least: int) -> "Figure":
+    import seaborn as sns
+    from matplotlib.ticker import MaxNLocator
+
     # Where any host ran this project's own code for a scheme, the scheme's label says so.
     rows = rows.assign(own_code=rows.groupby("scheme")["own_code"].transform("any"))
     schemes = {row.scheme: style.scheme_label(row) for row in rows.itertuples()}
-    hosts = {row.host: style.host_label(str(row.host), bool(row.emulated)) for row in rows.itertuples()}
+    hosts = {
+        row.host: style.shortened(str(row.host)) + " (emulated)" * bool(row.emulated)
+        for row in rows.itertuples()
+    }
     shades, texts = (
         rows.pivot(index="scheme", columns="host", values=column).reindex(
             index=list(schemes), columns=list(hosts)

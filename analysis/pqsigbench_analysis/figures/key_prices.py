@@ -1,14 +1,12 @@
 """The figure of capacity against the key's place and the price of a byte."""
 
-from matplotlib.figure import Figure
-
-from pqsigbench_analysis.capacity.rules import KeyLocation
+from pqsigbench_analysis.capacity.chains import KeyLocation
 from pqsigbench_analysis.findings.ranking import is_eligible
 from pqsigbench_analysis.layout import style
+from pqsigbench_analysis.layout.style import Drawing
 from pqsigbench_analysis.tables.columns import Row
 from pqsigbench_analysis.tables.report import HostReport, grouped
 
-NAME = "key-prices"
 _PANELS = {KeyLocation.TRANSACTION: "Key in each transaction", KeyLocation.CHAIN: "Key on chain"}
 _MOST_CURVES = 7
 
@@ -25,19 +23,10 @@ def _curves(host: HostReport) -> list[list[Row]]:
     return sorted(leaders, key=best, reverse=True)[:_MOST_CURVES]
 
 
-def caption(host: HostReport) -> str | None:
+def key_prices_figure(host: HostReport) -> Drawing | None:
     if not (curves := _curves(host)):
         return None
-    (chain,) = host.report.rows("chains", scenario=curves[0][0]["scenario"])
-    return (
-        f"Headroom on {chain['scenario_name']} against the price of a byte, for the best ranked scheme "
-        "of each family. The dashed line is the price in the chain's rules. At a hollow mark, a limit other "
-        "than block space binds, and cheaper bytes do not help."
-    )
-
-
-def draw(host: HostReport) -> Figure:
-    curves, figure = _curves(host), style.new_figure("page", 2.5)
+    figure = style.new_figure("page", 2.5)
     axes = figure.subplots(1, len(_PANELS), sharey=True)
     for axis, (location, title) in zip(axes, _PANELS.items(), strict=True):
         for curve in curves:
@@ -54,8 +43,13 @@ def draw(host: HostReport) -> Figure:
         axis.set(title=title, xlabel="Gas for each byte of key and signature")
     axes[0].set(ylabel="Headroom", ylim=(0, None))
     figure.legend(loc="outside right center")
-    style.mark_unmeasured(figure, measurement=host.machine["measurement"], emulated=host.emulated)
-    return figure
+    (chain,) = host.report.rows("chains", scenario=curves[0][0]["scenario"])
+    caption = (
+        f"Headroom on {chain['scenario_name']} against the price of a byte, for the best ranked scheme "
+        "of each family. The dashed line is the price in the chain's rules. At a hollow mark, a limit other "
+        "than block space binds, and cheaper bytes do not help."
+    )
+    return Drawing(figure, caption)
 
 
 def _points(rows: list[Row]) -> tuple[list[float], list[float]]:

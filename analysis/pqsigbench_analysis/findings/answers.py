@@ -1,39 +1,87 @@
-"""The paper's answer for a chain: who carries most, limited by what, and what would change that."""
+"""A chain's answer: who carries most, limited by what, and what would change that.
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+The paper, the notebooks and `pqsigbench headroom` all word this one.
+"""
 
-from pqsigbench_analysis.capacity.flips import LIFTED_BY, factor, nearest_first
-from pqsigbench_analysis.findings.levels import BANDS, Band
-from pqsigbench_analysis.findings.ranking import Lead, carries_most, contenders
-from pqsigbench_analysis.layout import wording
-from pqsigbench_analysis.paper.settings import MOST_CHAINS
+import math
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from enum import StrEnum
+from functools import cached_property
+from typing import NamedTuple
+
+from pqsigbench_analysis.capacity.limits import LIMITS, TIMED
+from pqsigbench_analysis.findings.levels import BANDS, Band, band_of, within
+from pqsigbench_analysis.findings.ranking import Lead, agreement, is_eligible
 from pqsigbench_analysis.tables.columns import Row
-from pqsigbench_analysis.tables.report import HostReport, Report
+from pqsigbench_analysis.tables.report import HostReport
+
+# Mean signature lengths are sampled, so rates this close count as equal.
+_SAME_BYTES = 0.005
+# However wide the intervals, rates further apart than this are no tie.
+_WIDEST_TIE = 0.2
 
 
-def shown_chains(report: Report, chosen: Sequence[str] = ()) -> list[Row]:
-    """The user's choice, or else the chains with a live rule. `X (more)` is a variant of X, and left out."""
-    if chosen:
-        return [chain for scenario in chosen for chain in report.rows("chains", scenario=scenario)]
-    chains = report.rows("chains")
-    real = [each for each in chains if report.rows("chain_rules", scenario=each["scenario"], status="live")]
-    variants = tuple(f"{chain['scenario_name']} (" for chain in real or chains)
-    return [chain for chain in real or chains if not chain["scenario_name"].startswith(variants)][
-        :MOST_CHAINS
-    ]
+class Target(StrEnum):
+    MEETS = "meets"
+    MISSES = "misses"
+    UNKNOWN = "unknown"
+
+
+def target(row: Row) -> Target:
+    """Of a row with a `headroom`. Without a real time, it can only rule a scheme out."""
+    if row["headroom"] < 1:
+        return Target.MISSES
+    return Target.UNKNOWN if row.get("size_only") or row["emulated"] else Target.MEETS
+
+
+def meets_target(row: Row) -> bool:
+    return target(row) == Target.MEETS
+
+
+def keeps_up(row: Row, first: Row) -> bool:
+    """Whether a row's rate on a chain cannot be told from the first's."""
+    if row["sustainable_tps"] >= first["sustainable_tps"] * (1 - _SAME_BYTES):
+        return True
+    overlap = row["optimistic_tps"] >= first["sustainable_tps"] * (1 - _SAME_BYTES)
+    return bool(overlap and row["expected_tps"] >= first["expected_tps"] * (1 - _WIDEST_TIE))
+
+
+class Place(NamedTuple):
+    row: Row
+    number: int | None
+    """From 1. None for a scheme that carries nothing."""
+    shared: bool
 
 
 @dataclass(frozen=True)
 class Answer:
-    """For one chain and one band of security levels, among the schemes that may be recommended."""
-
     host: HostReport
     chain: Row
-    band: Band
     field: list[Row]
-    lead: Lead | None
-    """None if no scheme carries anything."""
+    """The rows of `headroom.csv` that compete."""
+
+    @cached_property
+    def places(self) -> list[Place]:
+        """The field, best first. Schemes that keep up with the best of a place share it."""
+        rows = sorted(self.field, key=lambda row: -row["sustainable_tps"])
+        firsts: list[int] = []
+        for at, row in enumerate(rows):
+            firsts.append(firsts[-1] if at and keeps_up(row, rows[firsts[-1]]) else at)
+        return [
+            Place(row, first + 1 if row["sustainable_tps"] else None, firsts.count(first) > 1)
+            for row, first in zip(rows, firsts, strict=True)
+        ]
+
+    @cached_property
+    def lead(self) -> Lead | None:
+        """None if no scheme carries anything."""
+        if not (carrying := [place.row for place in self.places if place.number]):
+            return None
+        first, *rest = carrying
+        timed = (row for row in rest if {row["binding_limit"], first["binding_limit"]} & set(TIMED))
+        tied = [row for row in rest if keeps_up(row, first)]
+        return Lead(first, tied, len(self.field), all(row["run"] == first["run"] for row in timed))
 
     @property
     def name(self) -> str:
@@ -45,8 +93,36 @@ class Answer:
         return self.lead.first if self.lead else min(self.field, key=lambda row: row["transaction_bytes"])
 
     @property
-    def standard(self) -> Lead | None:
-        return carries_most(self.host, self.chain["scenario"], stateless_standards=True, band=self.band)
+    def band(self) -> Band:
+        """The subject's."""
+        return band_of(self.host.report, self.subject["scheme"])
+
+    @property
+    def meeting(self) -> list[Row]:
+        return list(filter(meets_target, self.field))
+
+    @cached_property
+    def standards(self) -> "Answer":
+        """The same among the final standards that keep no state."""
+        final = self.host.rows("sizes", status="standard")
+        stateless = {row["scheme"] for row in final if not row["signatures_per_key"]}
+        return replace(self, field=[row for row in self.field if row["scheme"] in stateless])
+
+    @property
+    def by_level(self) -> list["Answer"]:
+        """The same among the schemes of each security level alone, lowest first."""
+        fields = (within(self.host.report, self.field, band) for band in BANDS)
+        return [replace(self, field=field) for field in fields if field]
+
+    @cached_property
+    def _stated(self) -> Row:
+        rules = self.host.report.rows("chain_rules", scenario=self.chain["scenario"])
+        return {rule["rule"]: rule["value"] for rule in rules}
+
+    @property
+    def least_level(self) -> int:
+        """0 if the chain admits any."""
+        return int(self._stated.get("min_security_level", 0))
 
     @property
     def has_target(self) -> bool:
@@ -56,7 +132,7 @@ class Answer:
     @property
     def other_place(self) -> str | None:
         """Where else the key could live. None if the chain's file says nothing of keys."""
-        if not self._stated & {"key_location", "keys_per_transaction"}:
+        if not self._stated.keys() & {"key_location", "keys_per_transaction"}:
             return None
         return "chain" if self.chain["key_location"] == "transaction" else "transaction"
 
@@ -75,17 +151,17 @@ class Answer:
         best = max([*own, *rows], key=lambda row: row["sustainable_tps"], default=None)
         return [*own, best] if best and best not in own else own
 
-    @property
-    def flips(self) -> list[Row]:
-        """The single changes that reverse the subject's verdict. The target's own is the headroom again."""
-        rows = self.host.rows("flips", scheme=self.subject["scheme"], scenario=self.chain["scenario"])
-        return nearest_first(row for row in rows if row["assumption"] != "target_tps")
+    def flips_of(self, row: Row) -> list[Row]:
+        """The changes that reverse its verdict, nearest first. The target's own is the headroom again."""
+        rows = self.host.rows("flips", scheme=row["scheme"], scenario=self.chain["scenario"])
+        found = (each for each in rows if each["flips_with"] or each["flips_at"] is not None)
+        return sorted((each for each in found if each["assumption"] != "target_tps"), key=_factor)
 
     @property
     def levers(self) -> list[Row]:
-        """The same without the key's place, and first those that lift the limit that binds."""
-        lifting = LIFTED_BY[self.subject["binding_limit"]]
-        others = (row for row in self.flips if row["assumption"] != "key_location")
+        """The subject's flips without the key's place, and first those that lift the limit that binds."""
+        lifting = LIMITS[self.subject["binding_limit"]].lifted_by.split()
+        others = (row for row in self.flips_of(self.subject) if row["assumption"] != "key_location")
         return sorted(others, key=lambda row: row["assumption"] not in lifting)
 
     @property
@@ -104,64 +180,45 @@ class Answer:
 
     @property
     def standard_share(self) -> float:
-        return self.over_leader(self.standard.first["sustainable_tps"] if self.standard else 0)
+        return self.over_leader(self.standards.subject["sustainable_tps"])
 
     def over_leader(self, rate: float) -> float:
         """Only for an answer that has a leader."""
         return float(rate / self.subject["sustainable_tps"])
 
-    @property
-    def agreement(self) -> tuple[int, int]:
+    @cached_property
+    def on_hosts(self) -> tuple[int, int]:
         """On how many real hosts the leader leads or ties, and on how many it has a rate."""
         where = {"scenario": self.chain["scenario"], "scheme": self.subject["scheme"]}
-        hosts = [each for each in self.host.report.real_hosts if each.row("headroom", **where)]
-        leads = filter(None, (carries_most(host, where["scenario"], band=self.band) for host in hosts))
-        return sum(any(row["scheme"] == where["scheme"] for row in lead.leaders) for lead in leads), len(
-            hosts
-        )
+        hosts = [host for host in self.host.report.real_hosts if host.row("headroom", **where)]
+        return agreement(where["scheme"], [answer_for(host, self.chain).lead for host in hosts])
 
     @property
     def holds_everywhere(self) -> bool:
-        return len(set(self.agreement)) == 1
-
-    def amount(self, row: Row) -> str:
-        """A headroom in a sentence. A target that is missed never prints as met."""
-        if row["headroom"] < 1:
-            return wording.percent(min(row["headroom"], 0.99)) if row["headroom"] >= 0.001 else "under 0.1%"
-        return f"{wording.headroom(row['headroom'])} times"
-
-    def in_full(self, row: Row) -> str:
-        requirement = "the target" if self.has_target else "today\u2019s capacity"
-        return f"{self.amount(row)}{' of' * (row['headroom'] < 1)} {requirement}"
-
-    @property
-    def _stated(self) -> set[str]:
-        return {
-            rule["rule"] for rule in self.host.report.rows("chain_rules", scenario=self.chain["scenario"])
-        }
+        return len(set(self.on_hosts)) == 1
 
 
-def by_level(host: HostReport, chain: Row) -> list[Answer]:
-    """Lowest level first. An emulated host gives no answer."""
-    return [
-        Answer(host, chain, band, field, carries_most(host, chain["scenario"], band=band))
-        for band in ([] if host.emulated else BANDS)
-        if (field := contenders(host, chain["scenario"], band=band))
-    ]
+def answer_for(host: HostReport, chain: Row) -> Answer:
+    """Among all that may be recommended. A security level is a minimum, so stronger schemes compete too."""
+    rows = [] if host.emulated else host.rows("headroom", scenario=chain["scenario"])
+    return Answer(host, chain, list(filter(is_eligible, rows)))
 
 
-def headline(host: HostReport, chains: Sequence[Row]) -> list[Answer]:
-    """For each chain that has any, the answer at the lowest level that it admits."""
-    return [answer for chain in chains for answer in by_level(host, chain)[:1]]
+def answers_for(host: HostReport, chains: Iterable[Row] | None = None) -> list[Answer]:
+    """For those that have a field, by default of all chains."""
+    answers = (
+        answer_for(host, chain) for chain in (host.report.rows("chains") if chains is None else chains)
+    )
+    return [answer for answer in answers if answer.field]
 
 
 def at_top_level(answers: Sequence[Answer]) -> list[tuple[Answer, Answer]]:
-    """Each answer that has a leader, with the chain's answer at the highest level that was measured."""
+    """Each answer that has a leader, with that of the highest level, if it is above the leader's."""
     pairs = [
         (low, high)
         for low in answers
-        for high in by_level(low.host, low.chain)[1:]
-        if low.lead and high.band != BANDS[-1]
+        for high in low.by_level
+        if low.lead and high.band in BANDS[BANDS.index(low.band) + 1 : -1]
     ]
     top = max((BANDS.index(high.band) for _, high in pairs), default=0)
     return [(low, high) for low, high in pairs if high.band == BANDS[top]]
@@ -174,11 +231,25 @@ def shares(pairs: Sequence[tuple[Answer, Answer]]) -> list[float]:
 
 def least_firm(answers: Sequence[Answer]) -> tuple[Answer, Row] | None:
     """The verdict on a leader that the smallest change of a number reverses, and that change."""
-    flips = [(each, flip) for each in answers if each.lead for flip in each.flips if not flip["flips_with"]]
-    return min(flips, key=lambda pair: factor(pair[1]), default=None)
+    flips = [
+        (each, flip)
+        for each in answers
+        if each.lead
+        for flip in each.flips_of(each.subject)
+        if not flip["flips_with"]
+    ]
+    return min(flips, key=lambda pair: _factor(pair[1]), default=None)
 
 
 def most_overstated(answers: Sequence[Answer]) -> Row | None:
     """The leader whose headroom of the published kind is furthest above the full one."""
     known = [each.subject for each in answers if each.lead and each.subject["simple_headroom"]]
     return max(known, key=lambda row: row["simple_headroom"] / row["headroom"], default=None)
+
+
+def _factor(flip: Row) -> float:
+    """By how much a number must change. Another choice counts as no distance."""
+    if flip["flips_with"]:
+        return 0
+    low, high = sorted((flip["value"], flip["flips_at"]))
+    return float(high / low) if low else math.inf

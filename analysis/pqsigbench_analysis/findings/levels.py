@@ -1,4 +1,4 @@
-"""Security levels. A scheme is ranked only against those that aim at the same one."""
+"""Security levels. A scheme's time is ranked only against those that aim at the same one."""
 
 from collections.abc import Iterable
 from typing import NamedTuple

@@ -5,9 +5,8 @@ from dataclasses import dataclass
 from operator import itemgetter
 
 from pqsigbench_analysis.findings.levels import band_of
-from pqsigbench_analysis.findings.ranking import fastest
 from pqsigbench_analysis.tables.columns import Row
-from pqsigbench_analysis.tables.report import HostReport, Report, grouped
+from pqsigbench_analysis.tables.report import Hosting, HostReport, Report, grouped
 from pqsigbench_analysis.workloads import rejection
 
 _ARCHITECTURES = {"x86_64": "x86-64", "aarch64": "AArch64"}
@@ -18,10 +17,10 @@ def kinds_of_machine(report: Report) -> dict[str, bool]:
     machines = [host.machine for host in report.real_hosts]
     architectures = {str(_ARCHITECTURES.get(each["architecture"], each["architecture"])) for each in machines}
     kinds = {name: name in architectures for name in (*_ARCHITECTURES.values(), *sorted(architectures))}
-    told = [each["hypervisor"] for each in machines if not each["virtualisation_unknown"]]
-    hosting = {"bare metal": not all(told), "virtual machines": any(told)}
+    found = {host.hosting for host in report.real_hosts}
+    hosting = {"bare metal": Hosting.BARE_METAL in found, "virtual machines": Hosting.VIRTUAL in found}
     # A host that does not tell may be either, so neither can be called absent.
-    kinds |= {name: present for name, present in hosting.items() if present or len(told) == len(machines)}
+    kinds |= {name: present for name, present in hosting.items() if present or Hosting.UNKNOWN not in found}
     return kinds | {"hosts with a cycle counter": any(not each["cycles_unavailable"] for each in machines)}
 
 
@@ -112,23 +111,9 @@ def cold_over_warm(host: HostReport) -> list[float]:
     return list(host.frame("cold", primary=True)["over_warm"].dropna())
 
 
-def crafted(host: HostReport) -> list[Row]:
-    return rejection.crafted_inputs(host, primary=True)
-
-
 def slowest_over_valid(host: HostReport) -> list[float]:
     """Of the schemes whose worst case is a sample."""
     rows = host.frame("rejection", primary=True, worst_case=rejection.SAMPLE)
     rows["slowest"] = rows.groupby(["scheme", "implementation"])["shown_slowest_input_ns"].transform("max")
     valid = rows[(rows["input"] == "valid") & (rows["slowest"] > 0) & (rows["shown_median_ns"] > 0)]
     return list(valid["slowest"] / valid["shown_median_ns"])
-
-
-def hosts_led_by(report: Report, row: Row) -> int:
-    band = band_of(report, row["scheme"])
-    leads = filter(None, (fastest(host, "verify", band) for host in report.real_hosts))
-    return sum(leader["scheme"] == row["scheme"] for lead in leads for leader in lead.leaders)
-
-
-def hosts_that_ran(report: Report, row: Row) -> int:
-    return sum(bool(host.row("operations", scheme=row["scheme"])) for host in report.real_hosts)

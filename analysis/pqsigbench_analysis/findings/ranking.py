@@ -1,14 +1,14 @@
-"""Who leads, or cannot be told from the leader. Emulated hosts, broken schemes and our code never lead."""
+"""Who may be recommended, and who is fastest. Emulated hosts, broken schemes and our code never lead."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
-from pqsigbench_analysis.capacity.limits import TIMED
-from pqsigbench_analysis.capacity.ties import keeps_up
-from pqsigbench_analysis.findings.levels import BANDS, Band, within
+from pqsigbench_analysis.findings.levels import BANDS, Band, band_of, within
 from pqsigbench_analysis.statistics.ratios import Verdict
 from pqsigbench_analysis.tables.columns import Row
-from pqsigbench_analysis.tables.comparisons import is_behind
-from pqsigbench_analysis.tables.report import HostReport
+from pqsigbench_analysis.tables.comparisons import RANKED_MEASURES, is_behind
+from pqsigbench_analysis.tables.marks import remarks
+from pqsigbench_analysis.tables.report import HostReport, Report, grouped
 
 
 @dataclass(frozen=True)
@@ -28,14 +28,18 @@ class Lead:
         return [self.first, *self.tied]
 
 
+def agreement(scheme: str, leads: Sequence[Lead | None]) -> tuple[int, int]:
+    """Of the leads of the hosts that ran the scheme: in how many it leads or ties, and how many there are."""
+    return sum(row["scheme"] == scheme for lead in leads if lead for row in lead.leaders), len(leads)
+
+
 def is_post_quantum(row: Row) -> bool:
     return bool(row["status"] != "classical")
 
 
 def is_eligible(row: Row) -> bool:
     """Whether a row may be recommended. Nothing is known of the security of a scheme without a status."""
-    stands_for_scheme = row["primary"] and not row["own_code"]
-    return bool(stands_for_scheme) and is_post_quantum(row) and row["status"] not in ("broken", "unknown")
+    return bool(row["primary"]) and not remarks(row)
 
 
 def timed(host: HostReport, measure: str, **equal: object) -> list[Row]:
@@ -77,34 +81,17 @@ def fastest_by_level(host: HostReport, measure: str) -> list[tuple[Band, Lead]]:
     return [(band, lead) for band in BANDS if (lead := fastest(host, measure, band))]
 
 
+def fastest_on_hosts(report: Report, scheme: str) -> tuple[int, int]:
+    hosts = (host for host in report.real_hosts if host.row("operations", scheme=scheme))
+    return agreement(scheme, [fastest(host, "verify", band_of(report, scheme)) for host in hosts])
+
+
 def faster_but_broken(host: HostReport, measure: str, lead: Lead) -> list[Row]:
     broken = timed(host, measure, status="broken", primary=True)
     return [row for row in broken if verdict(host, measure, row, lead.first) == Verdict.FASTER]
 
 
-def contenders(
-    host: HostReport, scenario: str, stateless_standards: bool = False, band: Band | None = None
-) -> list[Row]:
-    rows = within(host.report, filter(is_eligible, host.rows("headroom", scenario=scenario)), band)
-    if not stateless_standards:
-        return rows
-    stateless = {
-        row["scheme"] for row in host.rows("sizes", status="standard") if not row["signatures_per_key"]
-    }
-    return [row for row in rows if row["scheme"] in stateless]
-
-
-def carries_most(
-    host: HostReport, scenario: str, stateless_standards: bool = False, band: Band | None = None
-) -> Lead | None:
-    rows = contenders(host, scenario, stateless_standards, band)
-    fitting = sorted((row for row in rows if row["sustainable_tps"]), key=lambda row: -row["sustainable_tps"])
-    if host.emulated or not fitting:
-        return None
-    first, *rest = fitting
-    paired = all(
-        row["run"] == first["run"]
-        for row in rest
-        if {row["binding_limit"], first["binding_limit"]} & set(TIMED)
-    )
-    return Lead(first, [row for row in rest if keeps_up(row, first)], len(rows), paired)
+def faster_than_primary(host: HostReport) -> list[list[Row]]:
+    """For each such implementation, its rows of `ratios` for the measures in which that is shown."""
+    rows = host.rows("ratios", comparison="primary", verdict="faster")
+    return grouped([row for row in rows if row["measure"] in RANKED_MEASURES], "scheme", "implementation")

@@ -1,16 +1,15 @@
 """Cells and notes that several tables share."""
 
-from pqsigbench_analysis.findings.ranking import Lead
 from pqsigbench_analysis.layout import marks
 from pqsigbench_analysis.layout.table import text
 from pqsigbench_analysis.layout.wording import (
     DASH,
+    OPERATION_NAMES,
     microseconds,
     multiple,
     percent,
     sentence,
     series,
-    spaced,
     span,
 )
 from pqsigbench_analysis.statistics.ratios import Verdict
@@ -42,11 +41,6 @@ def reach(row: Row) -> float | None:
     return float(max(abs(end / row["shown_median_ns"] - 1) for end in ends))
 
 
-def limit(row: Row) -> str:
-    """The limit that binds in a row of `headroom.csv`."""
-    return "too large" if row["binding_limit"] == "transaction_size" else spaced(row["binding_limit"])
-
-
 def median(row: Row | None) -> list[str]:
     return [microseconds(field(row, "shown_median_ns")), margin(row)]
 
@@ -57,7 +51,7 @@ def ratio(pair: Row | None) -> list[str]:
         return [DASH, DASH]
     marked = marks.CLOSE * (pair["verdict"] == Verdict.TOO_CLOSE) + multiple(pair["ratio"])
     marked += marks.TOO_LITTLE_DATA * (pair["verdict"] == Verdict.TOO_FEW_ROUNDS)
-    marked += marks.AS_FOUND * (pair["time"] == Time.AS_FOUND) + marks.UNPAIRED * (not pair["paired"])
+    marked += marks.as_found(pair) + marks.UNPAIRED * (not pair["paired"])
     return [marked, span(pair["ci_low"], pair["ci_high"])]
 
 
@@ -65,27 +59,23 @@ def named_ratio(row: Row, name: str) -> list[str]:
     """The same from the columns that start with `name`. A cell's ratio to itself is left blank."""
     if not row[name] or row[f"{name}_ci_low"] == row[f"{name}_ci_high"] == 1:
         return ["", ""] if row[name] else [DASH, DASH]
-    marked = multiple(row[name]) + marks.AS_FOUND * (row[f"{name}_time"] == Time.AS_FOUND)
+    marked = multiple(row[name]) + marks.as_found(row, f"{name}_time")
     return [marked, span(row[f"{name}_ci_low"], row[f"{name}_ci_high"])]
 
 
-def beside_shown(row: Row, column: str) -> str:
-    """Another cell's time in this row, in µs. It need not be of the same kind as the row's."""
-    quiet, as_found = row[Time.QUIET.column(column)], row[column]
+def beside_shown(row: Row | None, column: str, per: float = 1) -> str:
+    """A time in µs, undisturbed or else marked. It need not be of the same kind as the row's own."""
+    quiet, as_found = (field(row, time.column(column), per) for time in Time)
     return microseconds(quiet) if quiet else microseconds(as_found) + marks.AS_FOUND * bool(as_found)
 
 
-def field(row: Row | None, column: str) -> float | None:
-    value: float | None = row[column] if row else None
-    return value
+def field(row: Row | None, column: str, per: float = 1) -> float | None:
+    return None if row is None or row[column] is None else row[column] / per
 
 
-def leaders(lead: Lead | None) -> str:
-    if lead is None:
-        return DASH
-    names = f" {marks.CLOSE} ".join(marks.name(row) for row in lead.leaders[:3])
-    more = f" and {len(lead.leaders) - 3} more" if len(lead.leaders) > 3 else ""
-    return names + more + marks.UNPAIRED * (not lead.paired)
+def calls(host: HostReport, subject: Row) -> dict[str, Row | None]:
+    """An implementation's row for each operation, by the operation's name in print."""
+    return {name: host.beside("operations", subject, operation=key) for key, name in OPERATION_NAMES.items()}
 
 
 def batch_notes(blocks: list[Row]) -> list[str]:

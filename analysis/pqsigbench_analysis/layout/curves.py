@@ -3,16 +3,16 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
-from matplotlib.axes import Axes
-from matplotlib.figure import Figure
-from matplotlib.lines import Line2D
-from matplotlib.ticker import NullLocator
 
 from pqsigbench_analysis.layout import style
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
 
 Look = dict[str, Any]
 
@@ -60,17 +60,17 @@ def scheme_looks(rows: pd.DataFrame) -> dict[str, Look]:
     return looks
 
 
-def figure_with_legend(width: style.Width, plot_inches: float, looks: list[Look]) -> Figure:
+def figure_with_legend(width: style.Width, plot_inches: float, looks: list[Look]) -> "Figure":
     letters_in_a_line = 17.8 * style.WIDTH_INCHES[width]
     columns = max(1, int(letters_in_a_line // (max(len(look["label"]) for look in looks) + 4)))
     figure = style.new_figure(width, plot_inches + 0.1 + style.ROW_INCHES * -(-len(looks) // columns))
     figure.legend(
-        handles=[Line2D([], [], **look) for look in looks], loc="outside lower center", ncols=columns
+        handles=[style.legend_entry(**look) for look in looks], loc="outside lower center", ncols=columns
     )
     return figure
 
 
-def draw_curves(axis: Axes, panel: CurvePanel, curve_by: str, looks: dict[str, Look]) -> None:
+def draw_curves(axis: "Axes", panel: CurvePanel, curve_by: str, looks: dict[str, Look]) -> None:
     places = _place_settings(axis, panel.rows[panel.x])
     for name, curve in panel.rows.assign(place=panel.rows[panel.x].map(places)).groupby(curve_by, sort=False):
         points, look = curve.sort_values("place"), looks[str(name)]
@@ -90,13 +90,13 @@ def draw_curves(axis: Axes, panel: CurvePanel, curve_by: str, looks: dict[str, L
         axis.set_ylim(0, top * 1.08)
 
 
-def _place_settings(axis: Axes, settings: "pd.Series") -> dict[Any, float]:
+def _place_settings(axis: "Axes", settings: "pd.Series") -> dict[Any, float]:
     """A tick for each setting: on a logarithmic axis if they are sizes, or else evenly spaced."""
     numeric = pd.api.types.is_numeric_dtype(settings)
     values = sorted(set(settings)) if numeric else list(dict.fromkeys(settings))
     if numeric and values[0] > 0 and settings.name != "tree_height":
         axis.set_xscale("log")
-        axis.xaxis.set_minor_locator(NullLocator())
+        axis.set_xticks([], minor=True)
         places = {value: float(value) for value in values}
     else:
         places = {value: float(position) for position, value in enumerate(values)}

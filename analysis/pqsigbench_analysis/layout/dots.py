@@ -2,16 +2,19 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from functools import partial
+from typing import TYPE_CHECKING, Any
 
 import pandas as pd
-from matplotlib.axes import Axes
-from matplotlib.lines import Line2D
-from matplotlib.markers import MarkerStyle
 
 from pqsigbench_analysis.layout import style
 
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
 _MOST_INCHES = 8.0
+# These markers have no face, and so no outline.
+_STROKES = "|x"
 
 
 @dataclass(frozen=True)
@@ -52,7 +55,8 @@ def dot_figure(
         return None
     shown = [dots for panel in panels for dots in panel.dots if len(_drawable(dots))]
     labels = _row_labels(pd.concat([_drawable(dots) for dots in shown]).sort_index(kind="stable"))
-    legend = {dots.label: _legend_entry(dots) for dots in shown if dots.label}
+    entry, faces = partial(style.legend_entry, color="black", mew=0.8), {True: "white", False: "black"}
+    legend = {dots.label: entry(marker=dots.marker, mfc=faces[dots.hollow]) for dots in shown if dots.label}
     columns = 2 if width == "column" else 5
     legend_rows = -(-len(legend) // columns)
     height = 0.75 + style.ROW_INCHES * (len(labels) + legend_rows) + 0.1 * bool(legend)
@@ -94,7 +98,7 @@ def _row_labels(rows: pd.DataFrame) -> dict[tuple[str, str], str]:
     return labels
 
 
-def _draw(axis: Axes, panel: DotPanel, keys: list[tuple[str, str]]) -> None:
+def _draw(axis: "Axes", panel: DotPanel, keys: list[tuple[str, str]]) -> None:
     axis.set_xscale("log")
     axis.hlines(
         range(len(keys)), 0, 1, transform=axis.get_yaxis_transform(), color=style.GRID, lw=0.5, zorder=0
@@ -111,7 +115,7 @@ def _draw(axis: Axes, panel: DotPanel, keys: list[tuple[str, str]]) -> None:
             axis.hlines(places, low.fillna(values), high.fillna(values), colors=colours, lw=1.0, zorder=4)
             # Two rounds can give an interval of several decades, which must not squash everything else.
             extent += [*low.clip(lower=values / 3).dropna(), *high.clip(upper=values * 3).dropna()]
-        outline = {"edgecolors": colours} if MarkerStyle(dots.marker).is_filled() else {}
+        outline = {} if dots.marker in _STROKES else {"edgecolors": colours}
         faces = "white" if dots.hollow else colours
         axis.scatter(values, places, s=15, marker=dots.marker, c=faces, lw=0.8, zorder=3, **outline)  # type: ignore[arg-type]
     if panel.band:
@@ -122,10 +126,3 @@ def _draw(axis: Axes, panel: DotPanel, keys: list[tuple[str, str]]) -> None:
     axis.set_xlim(min(extent) / padding, max(extent) * padding)
     axis.grid(visible=False, axis="y")
     axis.tick_params(axis="y", length=0)
-
-
-def _legend_entry(dots: Dots) -> Line2D:
-    face = "white" if dots.hollow else "black"
-    return Line2D(
-        [], [], linestyle="", marker=dots.marker, color="black", markerfacecolor=face, markeredgewidth=0.8
-    )

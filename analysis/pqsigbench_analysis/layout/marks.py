@@ -1,6 +1,8 @@
-"""The marks that follow a name or a number wherever it stands, and the notes that explain them."""
+"""The signs that follow a name or a number in print, and the notes that explain them."""
 
+from pqsigbench_analysis.layout.wording import remarked
 from pqsigbench_analysis.tables.columns import Row
+from pqsigbench_analysis.tables.marks import Doubt, Remark, doubt, remarks
 from pqsigbench_analysis.tables.report import HostReport, Report
 from pqsigbench_analysis.tables.times import Time
 
@@ -13,6 +15,9 @@ TOO_LITTLE_DATA = "\N{MODIFIER LETTER SMALL D}"
 SCALED_DOWN = "\N{MODIFIER LETTER SMALL S}"
 UNPAIRED = "\N{MODIFIER LETTER SMALL U}"
 CLOSE = "≈"
+SIZE_ONLY = "§"
+OF_A_NAME = {Remark.BROKEN: BROKEN, Remark.OWN_CODE: OWN_CODE, Remark.CEILING: CEILING}
+_OF_A_TIME = {Doubt.AS_FOUND: AS_FOUND, Doubt.NOISY: NOISY, Doubt.TOO_LITTLE_DATA: TOO_LITTLE_DATA, None: ""}
 
 NO_MEASUREMENT = "No measurement: these numbers only exercise the pipeline."
 EMULATED = "The host is emulated: its times say nothing about any hardware."
@@ -21,8 +26,7 @@ SEVERAL_RUNS = "The cells come from several runs, and times of different runs ar
 
 def name(row: Row) -> str:
     """A scheme's name in a table."""
-    marked = {BROKEN: row["status"] == "broken", OWN_CODE: row["own_code"], CEILING: is_ceiling(row)}
-    return str(row["scheme_name"]) + "".join(mark for mark, applies in marked.items() if applies)
+    return str(row["scheme_name"]) + "".join(OF_A_NAME[each] for each in remarks(row, *OF_A_NAME))
 
 
 def subject(row: Row) -> str:
@@ -30,28 +34,22 @@ def subject(row: Row) -> str:
     return name(row) if row["primary"] else f"{name(row)}, {row['implementation']}"
 
 
-def is_ceiling(row: Row) -> bool:
-    """We write a verifier alone for one reason: to show how fast its scheme can be."""
-    return bool(row["own_code"] and row["verify_only"])
-
-
 def spoken_name(row: Row, report: Report) -> str:
     """A scheme's name in a sentence."""
-    remarks = [report.broken_phrase] * (row["status"] == "broken")
-    remarks += ["our own implementation"] * bool(row["own_code"])
-    remarks += ["a ceiling"] * is_ceiling(row)
-    return f"{row['scheme_name']} ({'; '.join(remarks)})" if remarks else str(row["scheme_name"])
+    words = dict(zip(OF_A_NAME, (report.broken_phrase, "our own implementation", "a ceiling"), strict=True))
+    return remarked(row["scheme_name"], (words[each] for each in remarks(row, *words)), "; ")
 
 
 def trust(row: Row) -> str:
-    """One mark at most, and only where the time that is shown cannot be trusted."""
-    if row["time"] != Time.QUIET:
-        return AS_FOUND
-    return NOISY if row["noisy"] else TOO_LITTLE_DATA * bool(row["too_little_data"])
+    return _OF_A_TIME[doubt(row)]
 
 
 def quality(row: Row) -> str:
     return trust(row) + SCALED_DOWN * bool(row["scaled_down"])
+
+
+def as_found(row: Row, column: str = "time") -> str:
+    return AS_FOUND if row[column] == Time.AS_FOUND else ""
 
 
 def explanations(text: str, report: Report) -> list[str]:

@@ -1,18 +1,26 @@
-"""What all figures share: sizes, type, a colour and a marker for each family, and how they are saved."""
+"""What all figures share: sizes, type, a colour and a marker for each family, and how they are saved.
+
+Every start of Snakemake imports the figures for their names, so matplotlib is imported only to draw.
+"""
+
+from __future__ import annotations
 
 import io
 import math
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, Literal, NamedTuple
-
-import matplotlib.style
-from matplotlib.axis import Axis
-from matplotlib.figure import Figure
-from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullLocator
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from pqsigbench.atomic import write_atomically
+from pqsigbench_analysis.layout.marks import OF_A_NAME
+from pqsigbench_analysis.layout.wording import remarked
+from pqsigbench_analysis.tables.marks import remarks
+
+if TYPE_CHECKING:
+    from matplotlib.axis import Axis
+    from matplotlib.figure import Figure
+    from matplotlib.lines import Line2D
 
 Width = Literal["column", "page"]
 
@@ -86,13 +94,7 @@ def family_colour(family: str) -> str:
 
 def scheme_label(row: Any) -> str:
     """The name of a table row's scheme, with what every reader must know about it."""
-    marks = ["broken"] * (row.status == "broken") + ["our code"] * bool(row.own_code)
-    marks += ["ceiling"] * bool(row.own_code and row.verify_only)
-    return f"{shortened(row.scheme_name)} ({', '.join(marks)})" if marks else shortened(row.scheme_name)
-
-
-def host_label(host: str, emulated: bool) -> str:
-    return f"{shortened(host)} (emulated)" if emulated else shortened(host)
+    return remarked(shortened(row.scheme_name), remarks(row._asdict(), *OF_A_NAME))
 
 
 def shortened(name: str, limit: int = 26) -> str:
@@ -103,16 +105,27 @@ def shortened(name: str, limit: int = 26) -> str:
 @contextmanager
 def styled() -> Iterator[None]:
     """Draw and save inside this. It also shuts out the user's own matplotlib settings."""
+    import matplotlib.style
+
     with matplotlib.style.context(["default", _SETTINGS]):
         yield
 
 
 def new_figure(width: Width, height_inches: float) -> Figure:
+    from matplotlib.figure import Figure
+
     return Figure(figsize=(WIDTH_INCHES[width], height_inches), layout="constrained")
 
 
+def legend_entry(linestyle: Any = "", **look: Any) -> Line2D:
+    from matplotlib.lines import Line2D
+
+    return Line2D([], [], linestyle=linestyle, **look)
+
+
 def without_data(name: str) -> Figure:
-    figure = Figure(figsize=(WIDTH_INCHES["column"], 0.4))
+    figure = new_figure("column", 0.4)
+    figure.set_layout_engine("none")
     figure.text(0.5, 0.5, f"The stored runs have no data for {name}.", ha="center", va="center")
     return figure
 
@@ -126,6 +139,8 @@ def mark_unmeasured(figure: Figure, *, measurement: bool, emulated: bool) -> Non
 
 def label_log_axis(axis: Axis, most_ticks: int = 5) -> None:
     """Plain numbers on a logarithmic axis, however much or little it spans. Call it after plotting."""
+    from matplotlib.ticker import LogLocator, MaxNLocator, NullLocator
+
     low, high = sorted(axis.get_view_interval())
     if high < 6 * low:
         axis.set_major_locator(MaxNLocator(most_ticks - 1, steps=[1, 2, 5, 10]))
@@ -134,7 +149,7 @@ def label_log_axis(axis: Axis, most_ticks: int = 5) -> None:
         steps = (1, 2, 5) if per_decade >= 3 else (1, 3) if per_decade >= 2 else (1,)
         # With steps between the decades, the locator must not skip any decade.
         axis.set_major_locator(LogLocator(subs=steps, numticks=most_ticks + 1 if steps == (1,) else 99))
-    axis.set_major_formatter(FuncFormatter(lambda value, _: short_number(value)))
+    axis.set_major_formatter(lambda value, _: short_number(value))
     axis.set_minor_locator(NullLocator())
 
 

@@ -9,6 +9,9 @@ from markupsafe import Markup
 
 from pqsigbench_analysis.layout.tex import escape
 
+MEDIA_TYPE = "application/vnd.pqsigbench.tables+json"
+"""Of a notebook's output that holds a table of the paper, for each host."""
+
 _MOST_LINES = 62
 _LETTERS_PER_EM = 2.1
 _NAME_EM = 15.0

@@ -1,4 +1,4 @@
-"""Numbers and lists as the paper writes them. All of it is plain text; a missing number is a dash."""
+"""Numbers and lists as every view writes them. All of it is plain text; a missing number is a dash."""
 
 import math
 from collections.abc import Iterable
@@ -7,6 +7,7 @@ DASH = "\N{EN DASH}"
 TIE = "\N{NO-BREAK SPACE}"
 MINUS = "\N{MINUS SIGN}"
 OPERATION_NAMES = {"keygen": "Key generation", "sign": "Signing", "verify": "Verification"}
+MEASURE_VERBS = {"keygen": "make a key", "sign": "sign", "verify": "verify", "transfer": "validate a block"}
 
 
 def rounded(value: float | None, digits: int = 3) -> str:
@@ -98,6 +99,11 @@ def series(items: Iterable[str], most: int = 6, last: str = "and") -> str:
     if len(words) > most:
         words[most - 1 :] = [f"{len(words) - most + 1} more"]
     return f" {last} ".join(filter(None, (", ".join(words[:-1]), *words[-1:])))
+
+
+def remarked(text: str, remarks: Iterable[str], between: str = ", ") -> str:
+    """Such as `Hawk-512 (broken, our code)`, or the text alone."""
+    return f"{text} ({said})" if (said := between.join(remarks)) else text
 
 
 def clipped(text: str, most: int) -> str:

@@ -16,58 +16,62 @@ from jupyter_client.manager import AsyncKernelManager
 from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError, DeadKernelError
 
-from pqsigbench.atomic import write_atomically
+from pqsigbench.config.files import read_text
 from pqsigbench.errors import UserError
-from pqsigbench_analysis.context import Context
-from pqsigbench_analysis.pages.html import notebook_page
 
+_MOST_BYTES = 100_000_000
 _KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
 
 
-def run_notebook(source: Path, page: Path, report: Context) -> None:
-    """Keeps what one notebook showed as a self-contained HTML page."""
-    (notebook,) = execute([source], report)
-    write_atomically(page, notebook_page(source.stem, notebook, report.results.campaign))
-
-
-def execute(sources: Sequence[Path], report: Context) -> list[Any]:
+def execute(sources: Sequence[Path], folder: Path) -> list[Any]:
     """They share a kernel, since importing the libraries takes longer than running a notebook."""
-    folder = report.results.report.absolute() / "notebooks"
     folder.mkdir(parents=True, exist_ok=True)
-    notebooks = [jupytext.read(source) for source in sources]
-    joined = jupytext.reads(f"# %%\n%reset -f\n__import__('os').chdir({str(folder)!a})", fmt="py:percent")
+    notebooks = list(map(_read, sources))
+    afresh = f"# %%\n%reset -f\n__import__('os').chdir({str(folder.absolute())!a})"
+    joined = jupytext.reads(afresh, fmt="py:percent")
     (start_afresh,) = joined.cells
     joined.cells = [cell for notebook in notebooks for cell in (start_afresh, *notebook.cells)]
-    _run(joined, report)
+    try:
+        _run(joined)
+    except DeadKernelError:
+        raise UserError("The notebooks' kernel was killed. Free some memory and retry.") from None
+    except CellExecutionError as error:
+        if error.ename == UserError.__name__:
+            raise UserError(error.evalue) from None
+        if found := re.match(r"\[Errno (\d+)\] ([^:]*)(?:: '([^']*)')?", error.evalue):
+            raise OSError(int(found[1]), found[2], found[3] or str(folder)) from None
+        source = next(source for source, each in zip(sources, notebooks, strict=True) if _has_failed(each))
+        raise UserError(f"{source}: {error.ename}: {error.evalue}. Run it in Jupyter to see where.") from None
     for notebook in notebooks:
         _make_repeatable(notebook)
     return notebooks
 
 
-def _run(notebook: Any, report: Context) -> None:
-    environment = os.environ | report.environment()
+def _read(source: Path) -> Any:
+    try:
+        return jupytext.reads(read_text(source, _MOST_BYTES), fmt=source.suffix)
+    except ValueError:
+        raise UserError(f"{source}: is no notebook. Save it again from Jupyter.") from None
+
+
+def _has_failed(notebook: Any) -> bool:
+    return any(output.output_type == "error" for cell in notebook.cells for output in cell.get("outputs", ()))
+
+
+def _run(notebook: Any) -> None:
     # The kernel is this Python, and sees none of the user's kernels or start-up files.
     # Its sockets are files with short relative names: no port to race for, and no path too long for one.
     with tempfile.TemporaryDirectory() as scratch, chdir(scratch):
         kernel = AsyncKernelManager(
             kernel_spec_manager=KernelSpecManager(kernel_dirs=[]), transport="ipc", ip="kernel"
         )
-        environment |= {"IPYTHONDIR": scratch, "MPLBACKEND": "agg"}
+        environment = os.environ | {"IPYTHONDIR": scratch, "MPLBACKEND": "agg"}
         client = NotebookClient(
             notebook, km=kernel, startup_timeout=600, shutdown_kernel="immediate", record_timing=False
         )
         # nbclient's own handler would make Ctrl-C look like a dead kernel.
         client.on_notebook_start = lambda **_: signal.signal(signal.SIGINT, signal.default_int_handler)
-        try:
-            client.execute(env=environment, cleanup_kc=True)
-        except DeadKernelError:
-            raise UserError("The notebooks' kernel was killed. Free some memory and retry.") from None
-        except CellExecutionError as error:
-            if error.ename == UserError.__name__:
-                raise UserError(error.evalue) from None
-            if found := re.match(r"\[Errno (\d+)\] ([^:]*)(?:: '([^']*)')?", error.evalue):
-                raise OSError(int(found[1]), found[2], found[3] or str(report.results.report)) from None
-            raise
+        client.execute(env=environment, cleanup_kc=True)
 
 
 def _make_repeatable(notebook: Any) -> None:

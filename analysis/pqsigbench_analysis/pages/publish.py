@@ -10,16 +10,29 @@ from typing import Any
 import jupytext
 
 from pqsigbench.atomic import write_atomically
-from pqsigbench_analysis.context import Context
+from pqsigbench.errors import UserError, suggestion
+from pqsigbench.paths import WORKFLOW
 from pqsigbench_analysis.pages.execution import execute
 from pqsigbench_analysis.pages.html import index_page, notebook_page
 
 _AS_WRITTEN = "pqsigbench_cells_sha256"
 
 
-def publish_notebooks(sources: Sequence[Path], report: Context) -> None:
-    folder, campaign = report.results.report / "notebooks", report.results.campaign
-    notebooks = dict(zip((source.stem for source in sources), execute(sources, report), strict=True))
+def notebook_sources(names: Sequence[str], configs: Path) -> list[Path]:
+    """A study's own version takes the place of a shipped notebook."""
+    own: dict[str, Path] = {}
+    files = [f"{name}.{suffix}" for name in names for suffix in ("ipynb", "py")]
+    for path in sorted((configs / "notebooks").glob("[!._]*")):
+        if path.name not in files:
+            raise UserError(f"{path}: is no notebook of the report. {suggestion(path.name, files)}")
+        if own.setdefault(path.stem, path) != path:
+            raise UserError(f"{path}: {own[path.stem].name} lies beside it. Remove one of the two.")
+    return [own.get(name, WORKFLOW / "analysis" / "notebooks" / f"{name}.py") for name in names]
+
+
+def publish_notebooks(sources: Sequence[Path], report_folder: Path) -> None:
+    folder, campaign = report_folder / "notebooks", report_folder.name
+    notebooks = dict(zip((source.stem for source in sources), execute(sources, folder), strict=True))
     for name, notebook in notebooks.items():
         set_aside_if_edited(path := folder / f"{name}.ipynb")
         notebook.metadata[_AS_WRITTEN] = _cells_digest(notebook)
@@ -34,7 +47,8 @@ def set_aside_if_edited(path: Path) -> None:
         return
     kept = path.with_stem(f"{path.stem}-edited-{hashlib.sha256(content).hexdigest()[:8]}")
     write_atomically(kept, content)
-    print(f"{path.name} was edited. Your version is now {kept}", file=sys.stderr)
+    advice = f"For the report to use it, move it to configs/notebooks/{path.name}."
+    print(f"{path.name} was edited. Your version is now {kept}. {advice}", file=sys.stderr)
 
 
 def _is_as_written(content: bytes) -> bool:

@@ -1,29 +1,36 @@
-"""The LaTeX sources of the paper and its supplement, from the templates in `paper/`."""
+"""The paper and its supplement: their LaTeX sources from the templates in `paper/`, and their PDFs."""
 
 import re
+import sys
 from functools import partial
 from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
-from pqsigbench_analysis.findings import answers, ceiling, levels, ranking
-from pqsigbench_analysis.findings import observations as findings
-from pqsigbench_analysis.findings.claims import checks, published
-from pqsigbench_analysis.findings.claims import judging as claims
+from pqsigbench.paths import Results
+from pqsigbench_analysis.capacity.limits import TIMED
+from pqsigbench_analysis.findings import answers, ceiling, levels, observations, ranking
+from pqsigbench_analysis.findings.claims import checks, judging, published
+from pqsigbench_analysis.findings.shown import shown_chains
 from pqsigbench_analysis.layout import marks, wording
 from pqsigbench_analysis.layout.tex import escape
-from pqsigbench_analysis.paper import assumptions
-from pqsigbench_analysis.paper.floats import write_floats
+from pqsigbench_analysis.layout.wording import MEASURE_VERBS
+from pqsigbench_analysis.paper import chain_wording
+from pqsigbench_analysis.paper.floats import NotebookTables, write_floats
 from pqsigbench_analysis.paper.placement import Floats
-from pqsigbench_analysis.paper.settings import PaperSettings
-from pqsigbench_analysis.tables.report import MEASURE_VERBS, Report
+from pqsigbench_analysis.paper.settings import PaperSettings, load_settings
+from pqsigbench_analysis.paper.typesetting import INSTALL, missing_tex, typeset
+from pqsigbench_analysis.tables.report import Report
+from pqsigbench_analysis.workloads.rejection import crafted_inputs
 
 _FILTERS = (
     *(wording.rounded, wording.whole, wording.multiple, wording.percent, wording.duration, wording.size),
     *(wording.counted, wording.out_of, wording.series, wording.sentence, wording.spaced, wording.headroom),
-    *(wording.opening, wording.clipped, assumptions.change),
+    *(wording.opening, wording.clipped, chain_wording.change, chain_wording.amount, chain_wording.in_full),
 )
+DOCUMENTS = ("report", "supplement")
+NO_TEX = 3
 _BIBLIOGRAPHY = "%BIBLIOGRAPHY"
 
 
@@ -53,33 +60,35 @@ def template_environment(folder: Path) -> Environment:
 
 
 def write_documents(
-    report: Report, template_folder: Path, settings: PaperSettings | None = None
+    report: Report, from_notebooks: NotebookTables, settings: PaperSettings, template_folder: Path
 ) -> dict[str, str]:
     """Writes the tables and figures into the report's folder, and returns the sources that input them."""
-    settings, templates = settings or PaperSettings(), template_environment(template_folder)
-    host, chains = report.hosts[0], answers.shown_chains(report, settings.chains)
-    floats = Floats(write_floats(templates, report, chains))
+    templates, host, chains = template_environment(template_folder), report.hosts[0], shown_chains(report)
+    floats = Floats(write_floats(templates, report, from_notebooks))
     templates.filters["named"] = partial(marks.spoken_name, report=report)
     templates.tests["post_quantum"] = ranking.is_post_quantum
     templates.tests["eligible"] = ranking.is_eligible
+    templates.tests["meeting"] = answers.meets_target
     templates.globals.update(
         report=report,
         host=host,
         settings=settings,
         chains=chains,
-        headline=answers.headline(host, chains),
+        headline=answers.answers_for(host, chains),
         floats=floats,
         see=floats.see,
         place=floats.place,
         answers=answers,
         levels=levels,
         ranking=ranking,
-        findings=findings,
+        observations=observations,
+        timed_limits=TIMED,
         ceiling=ceiling,
+        crafted_inputs=crafted_inputs(host, primary=True),
         measure_verbs=MEASURE_VERBS,
         checks=checks,
         published=published,
-        claims=claims.judge_all(report),
+        claims=judging.judge_all(report),
     )
     sources = {"report": templates.get_template("main.tex.j2").render()}
     floats.begin_supplement()
@@ -90,11 +99,6 @@ def write_documents(
     }
 
 
-def write_sources(report: Report, template_folder: Path) -> str:
-    """The same, for a caller that wants only the paper."""
-    return write_documents(report, template_folder)["report"]
-
-
 def _with_bibliography(source: str, references: str) -> str:
     """What is cited depends on the data, so each document lists just that, in its own order."""
     entries = dict(re.findall(r"^\\bibitem\{(\w+)\}(.*?)(?=^\\bibitem|\Z)", references, re.M | re.S))
@@ -102,3 +106,21 @@ def _with_bibliography(source: str, references: str) -> str:
     listed = "".join(rf"\bibitem{{{key}}}{entries[key]}" for key in dict.fromkeys(cited) if key in entries)
     bibliography = f"\\begin{{thebibliography}}{{99}}\n{listed}\\end{{thebibliography}}" if listed else ""
     return source.replace(f"\n{_BIBLIOGRAPHY}\n", f"\n{bibliography}\n")
+
+
+def write_paper(results: Results, configs: Path, from_notebooks: NotebookTables, templates: Path) -> int:
+    report = Report(folder := results.report)
+    names = {chain["scenario"]: chain["scenario_name"] for chain in report.rows("chains")}
+    for name in DOCUMENTS:
+        (folder / f"{name}.pdf").unlink(missing_ok=True)
+    sources = write_documents(report, from_notebooks, load_settings(configs, names), templates)
+    if missing := missing_tex():
+        print(
+            f"No report.pdf, because {missing} is not installed. The tables and figures are in {folder}. "
+            f"Install TeX and report again. {INSTALL}",
+            file=sys.stderr,
+        )
+        return NO_TEX
+    for name, source in sources.items():
+        typeset(source, folder, results.work / "paper", name)
+    return 0

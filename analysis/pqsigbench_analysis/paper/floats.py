@@ -1,56 +1,68 @@
 """The tables and figures as LaTeX files, each complete in itself, so that any paper can `\\input` it."""
 
+import json
 import re
 import shutil
-from collections.abc import Sequence
-from functools import partial
+from collections.abc import Iterable
+from pathlib import Path
 from typing import Any
 
 from jinja2 import Environment
+from pydantic import TypeAdapter
 
 from pqsigbench.atomic import write_atomically
-from pqsigbench_analysis.figures import answer as answer_figure
-from pqsigbench_analysis.figures.headroom import index_rows
-from pqsigbench_analysis.findings.answers import headline
+from pqsigbench.errors import UserError
+from pqsigbench_analysis.figures.build import FIGURES
 from pqsigbench_analysis.layout import marks
-from pqsigbench_analysis.layout.table import PaperTable
+from pqsigbench_analysis.layout.table import MEDIA_TYPE, PaperTable
 from pqsigbench_analysis.layout.tex import escape
-from pqsigbench_analysis.outputs import (
-    HOST_TABLES,
-    TABLES_OF_A_HOST,
-    TABLES_OF_SHOWN_CHAINS,
-    TABLES_OF_THE_REPORT,
-    makers,
-    outputs,
-)
-from pqsigbench_analysis.tables.columns import FIGURE_INDEX, Row
-from pqsigbench_analysis.tables.frames import read_table
+from pqsigbench_analysis.layout.wording import series
+from pqsigbench_analysis.paper.tables.registry import FROM_NOTEBOOKS, OF_A_HOST, OF_THE_REPORT
+from pqsigbench_analysis.tables.columns import Row
 from pqsigbench_analysis.tables.report import HostReport, Report
 
+HOST_TABLES = "tables/hosts"
+"""With a subfolder for each host."""
+TEX_FILES = [
+    *(f"tables/{name}.tex" for name in (*OF_THE_REPORT, *OF_A_HOST, *FROM_NOTEBOOKS)),
+    *(f"figures/{name}.tex" for name in FIGURES),
+]
+NotebookTables = dict[str, dict[str, PaperTable]]
+"""By name, and then by host."""
 
-def write_floats(templates: Environment, report: Report, chains: Sequence[Row] = ()) -> dict[str, str]:
+
+def notebook_tables(executed: Iterable[Path]) -> NotebookTables:
+    """`to_paper` has left them in the outputs of these notebooks' cells."""
+    handed: dict[str, Any] = {}
+    for cell in (cell for path in executed for cell in json.loads(path.read_bytes())["cells"]):
+        for output in cell.get("outputs", ()):
+            handed |= output.get("data", {}).get(MEDIA_TYPE, {})
+    if handed.keys() != set(FROM_NOTEBOOKS):
+        given = series(sorted(handed)) or "nothing"
+        raise UserError(f"The notebooks call to_paper for {given}. The paper needs {series(FROM_NOTEBOOKS)}.")
+    return TypeAdapter(NotebookTables).validate_python(handed)
+
+
+def write_floats(templates: Environment, report: Report, from_notebooks: NotebookTables) -> dict[str, str]:
     """Returns the path within the report's folder of each file that has data, by its LaTeX label."""
     files: dict[str, tuple[str, str]] = {}
-    of_the_report, of_a_host = makers(TABLES_OF_THE_REPORT, "table"), makers(TABLES_OF_A_HOST, "table")
-    of_a_host |= {
-        name: partial(make, chains=chains) for name, make in makers(TABLES_OF_SHOWN_CHAINS, "table").items()
-    }
-    tables = [(name, host, make(host)) for host in report.hosts for name, make in of_a_host.items()]
-    for name, host, table in [(name, None, make(report)) for name, make in of_the_report.items()] + tables:
+    tables = [(name, host, make(host)) for host in report.hosts for name, make in OF_A_HOST.items()]
+    tables += [
+        (name, host, from_notebooks[name][host.name]) for host in report.hosts for name in FROM_NOTEBOOKS
+    ]
+    for name, host, table in [(name, None, make(report)) for name, make in OF_THE_REPORT.items()] + tables:
         places = {f"tab:{name}": f"tables/{name}.tex"} if host in (None, report.hosts[0]) else {}
         if host:
             places[f"tab:{name}:{slug(host)}"] = f"{HOST_TABLES}/{slug(host)}/{name}.tex"
         for label, path in places.items() if table.rows else ():
             files[label] = path, _table(templates, report, host, table, label)
-    index: list[Any] = read_table(report.folder / "figures", FIGURE_INDEX).to_dict("records")
-    index += [*index_rows(report.hosts[0]), *answer_figure.index_rows(headline(report.hosts[0], chains))]
-    for figure in index:
+    for figure in report.figures:
         files[f"fig:{figure['name']}"] = f"figures/{figure['name']}.tex", _figure(templates, report, figure)
 
     shutil.rmtree(report.folder / HOST_TABLES, ignore_errors=True)
     (report.folder / HOST_TABLES).mkdir()
     texts = dict(files.values())
-    for path in {*texts, *(each for each in outputs("paper", report.folder) if each.endswith(".tex"))}:
+    for path in {*texts, *TEX_FILES}:
         without_data = f"\\emph{{The stored runs have no data for {escape(path, len(path))}.}}%\n"
         write_atomically(report.folder / path, texts.get(path, without_data))
     return {label: path for label, (path, _) in files.items()}

@@ -9,9 +9,9 @@ from pydantic import BeforeValidator, StringConstraints, ValidationInfo, field_v
 
 from pqsigbench.config.files import Settings, load_yaml
 from pqsigbench.errors import UserError, suggestion
+from pqsigbench_analysis.findings.shown import MOST_CHAINS
 
-# More of either would not fit the first page.
-MOST_CHAINS = 6
+# More would not fit the first page.
 _MOST_AUTHORS = 12
 _FILE_NAMES = ("paper.yml", "paper.yaml")
 

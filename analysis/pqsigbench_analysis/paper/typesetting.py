@@ -26,7 +26,7 @@ def missing_tex() -> str | None:
     return next((name for name in _NEEDED_FILES if name not in found), None)
 
 
-def typeset(source: str, report: Path, work: Path, name: str = "report") -> Path:
+def typeset(source: str, report: Path, work: Path, name: str) -> None:
     """The report's folders are linked into the scratch folder, so that TeX never reads a user's path."""
     work.mkdir(parents=True, exist_ok=True)
     for stale in work.glob(f"{name}.*"):
@@ -48,4 +48,3 @@ def typeset(source: str, report: Path, work: Path, name: str = "report") -> Path
         cause = next((line.lstrip("! ") for line in lines if line.startswith("!")), " ".join(lines[-1:]))
         raise UserError(f"LaTeX failed: {cause} See {work / f'{name}.log'}.")
     write_atomically(report / f"{name}.pdf", (work / f"{name}.pdf").read_bytes())
-    return report / f"{name}.pdf"

@@ -6,13 +6,14 @@ from pqsigbench_analysis.layout.wording import duration, size, span
 from pqsigbench_analysis.questions import schemes
 from pqsigbench_analysis.questions.schemes import by_scheme, extent, scaled
 from pqsigbench_analysis.tables.columns import Row
+from pqsigbench_analysis.tables.marks import doubt
 from pqsigbench_analysis.tables.report import HostReport, grouped
 
 KEY_LOCATIONS = {"transaction": "Key sent", "chain": "Key on chain", "cache": "Key prepared"}
 
 
 def answer(host: HostReport) -> list[str]:
-    if not schemes.is_measured(host):
+    if not host.is_measured:
         return [schemes.NO_ANSWER]
 
     def clauses(subjects: list[Row]) -> list[str]:
@@ -39,7 +40,7 @@ def published_block(host: HostReport) -> pd.DataFrame:
             "Signatures (µs)": scaled(row, "shown_signatures_ns", 1e-3 / row["transactions"]),
             "Block hash (µs)": scaled(row, "shown_hash_ns", 1e-3 / row["transactions"]),
             "Transactions a second": row["shown_tx_per_s"],
-            "Marks": ", ".join(filter(None, (schemes.doubt(row), "in batches" * row["batched"]))) or None,
+            "Marks": ", ".join(filter(None, (doubt(row), "in batches" * row["batched"]))) or None,
         },
     )
 
@@ -81,6 +82,6 @@ def bitcoin_spends(host: HostReport) -> pd.DataFrame:
             "Weight of a spend": round(row["weight_per_tx"]),
             "Validation (µs)": scaled(row, "shown_ns_per_tx", 1e-3),
             "± (%)": schemes.margin(row),
-            "Marks": schemes.doubt(row),
+            "Marks": doubt(row),
         },
     )

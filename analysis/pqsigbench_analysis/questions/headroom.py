@@ -3,29 +3,29 @@
 import pandas as pd
 
 from pqsigbench.errors import UserError, suggestion
-from pqsigbench_analysis.capacity.limits import GRADUAL, LIMITS
-from pqsigbench_analysis.findings.ranking import carries_most, contenders
+from pqsigbench_analysis.capacity.limits import GRADUAL, LIMITS, limit_in_short
+from pqsigbench_analysis.findings.answers import Answer, answers_for, target
+from pqsigbench_analysis.findings.shown import is_upper_bound, rows_on, shown_chains, shown_rows
+from pqsigbench_analysis.layout.frames import MARK, TIMES
 from pqsigbench_analysis.layout.wording import exact, series, spaced
 from pqsigbench_analysis.questions import schemes
 from pqsigbench_analysis.questions.blocks import KEY_LOCATIONS
 from pqsigbench_analysis.questions.schemes import by_scheme, frame_of, scaled
 from pqsigbench_analysis.tables.columns import Row
-from pqsigbench_analysis.tables.report import HostReport
-from pqsigbench_analysis.tables.times import Time
+from pqsigbench_analysis.tables.marks import Doubt, doubt
+from pqsigbench_analysis.tables.report import HostReport, grouped
 
 
 def answer(host: HostReport) -> list[str]:
-    if not schemes.is_measured(host):
+    if not host.is_measured:
         return [schemes.NO_ANSWER]
     outcomes: dict[str, list[str]] = {}
-    for chain in _chains(host):
-        if lead := carries_most(host, chain["scenario"]):
-            verdict = "meets" if lead.first["headroom"] >= 1 else "misses"
-            limit = LIMITS[lead.first["binding_limit"]].label
+    for each in answers_for(host):
+        outcome = "No scheme that may be recommended carries any transaction"
+        if each.lead:
+            verdict, limit = target(each.subject), LIMITS[each.subject["binding_limit"]].label
             outcome = f"The scheme that carries most {verdict} the target, and is limited by {limit}"
-        else:
-            outcome = "No scheme that may be recommended carries any transaction"
-        outcomes.setdefault(outcome, []).append(chain["scenario_name"])
+        outcomes.setdefault(outcome, []).append(each.name)
     said = [f"{outcome}, on: {'; '.join(names)}." for outcome, names in outcomes.items()]
     return said or ["No scheme that may be recommended has been set against a chain."]
 
@@ -33,18 +33,51 @@ def answer(host: HostReport) -> list[str]:
 def leaders(host: HostReport) -> pd.DataFrame:
     """For each chain, the scheme that carries most, of those that may be recommended."""
 
-    def cells(chain: Row) -> Row:
-        field, lead = contenders(host, chain["scenario"]), carries_most(host, chain["scenario"])
+    def cells(each: Answer) -> Row:
         return {
-            "Scenario": chain["scenario"],
-            "Required (tx/s)": chain["required_tps"],
-            "Carries most": lead and series((row["scheme_name"] for row in lead.leaders), 4),
-            "Headroom": lead and lead.first["headroom"],
-            "Limited by": lead and spaced(lead.first["binding_limit"]),
-            "Meet the target": f"{sum(row['headroom'] >= 1 for row in field)} of {len(field)}",
+            "Scenario": each.chain["scenario"],
+            "Required (tx/s)": each.chain["required_tps"],
+            "Carries most": each.lead and series((row["scheme_name"] for row in each.lead.leaders), 4),
+            "Headroom": each.lead and each.subject["headroom"],
+            "Limited by": each.lead and spaced(each.subject["binding_limit"]),
+            "Meet the target": f"{len(each.meeting)} of {len(each.field)}",
         }
 
-    return frame_of("Chain", ((chain["scenario_name"], cells(chain)) for chain in _chains(host)))
+    return frame_of("Chain", ((each.name, cells(each)) for each in answers_for(host)))
+
+
+def capacity(host: HostReport) -> pd.DataFrame:
+    """Each scheme's headroom H and the limit that binds, on the chains that lead the report."""
+    chains = shown_chains(host.report)
+    names = [chain["scenario_name"] for chain in chains]
+
+    def cells(subject: Row) -> Row:
+        found: Row = {}
+        for chain, name in zip(chains, names, strict=True):
+            group = name if names.count(name) == 1 else chain["scenario"]
+            row = next(iter(shown_rows(host, scenario=chain["scenario"], scheme=subject["scheme"])), None)
+            found[f"{group}, H {TIMES}"] = row and row["headroom"]
+            found[f"{group}, H {TIMES}{MARK}"] = "≤" if row and is_upper_bound(row) else None
+            found[f"{group}, Limit"] = row and limit_in_short(row["binding_limit"])
+        return found
+
+    subjects = (first for first, *_ in grouped(rows_on(host, chains), "scheme"))
+    return schemes.in_sections(host, subjects, cells)
+
+
+def capacity_notes(host: HostReport) -> list[str]:
+    rows = rows_on(host, shown_chains(host.report))
+    timed = [row for row in rows if not row["bound_by_bytes"] and not row["size_only"]]
+    stored = [row["scenario_name"] for row in rows if row["key_location"] != "transaction"]
+    projected = [row["scenario_name"] for row in timed if row["processor_projected"]]
+    thin = [row["scheme_name"] for row in timed if row["too_little_data"]]
+    named = {
+        "The key is stored on chain on {}, and sent in each transaction elsewhere.": stored,
+        "Where time binds on {}, it is projected to more threads than the host has.": projected,
+        "The time of {} is as found.": [row["scheme_name"] for row in timed if doubt(row) == Doubt.AS_FOUND],
+        "The time of {} rests on too little data.": thin,
+    }
+    return [note.format(series(names)) for note, names in named.items() if names]
 
 
 def first_scenario(host: HostReport) -> str:
@@ -62,13 +95,8 @@ def limits(host: HostReport, scenario: str) -> pd.DataFrame:
     """The rate that each limit allows, as a multiple of the required one. The best scheme is first."""
 
     def cells(row: Row) -> Row:
-        marks = {
-            "at most": row["size_only"] and row["sustainable_tps"],
-            "as found": row["time"] == Time.AS_FOUND,
-            "threads projected": row["processor_projected"],
-            "too little data": row["too_little_data"],
-            "noisy": row["noisy"],
-        }
+        marks = ["at most" * is_upper_bound(row), doubt(row)]
+        marks += ["threads projected"] * row["processor_projected"]
         return {
             "Bytes a transaction": round(row["transaction_bytes"]),
             "Headroom": row["headroom"],
@@ -77,7 +105,7 @@ def limits(host: HostReport, scenario: str) -> pd.DataFrame:
                 spaced(name).capitalize(): scaled(row, f"{name}_tps", 1 / row["required_tps"])
                 for name in GRADUAL
             },
-            "Marks": ", ".join(mark for mark, applies in marks.items() if applies) or None,
+            "Marks": ", ".join(filter(None, marks)) or None,
         }
 
     return by_scheme(_rows(host, scenario), cells)
@@ -101,10 +129,9 @@ def key_locations(host: HostReport, scenario: str) -> pd.DataFrame:
 
 def flips(host: HostReport, scenario: str) -> pd.DataFrame:
     """What would change the verdict on the scheme that carries most."""
-    lead = carries_most(host, scenario)
-    rows = host.rows("flips", scenario=scenario, scheme=lead.first["scheme"]) if lead else []
+    answers = [each for each in answers_for(host) if each.chain["scenario"] == scenario and each.lead]
     return by_scheme(
-        (row for row in rows if row["flips_with"] or row["flips_at"] is not None),
+        (flip for each in answers for flip in each.flips_of(each.subject)),
         lambda row: {
             "Assumption": row["assumption"],
             "Now": row["choice"] or ("none" if row["value"] is None else exact(row["value"])),
@@ -114,13 +141,9 @@ def flips(host: HostReport, scenario: str) -> pd.DataFrame:
     )
 
 
-def _chains(host: HostReport) -> list[Row]:
-    return [chain for chain in host.report.rows("chains") if contenders(host, chain["scenario"])]
-
-
 def _rows(host: HostReport, scenario: str) -> list[Row]:
     known = [chain["scenario"] for chain in host.report.rows("chains")]
     if scenario and scenario not in known:
         raise UserError(f"The report has no scenario '{scenario}'. {suggestion(scenario, known)}")
-    rows = [row for row in host.rows("headroom", scenario=scenario) if row["primary"] or row["size_only"]]
+    rows = shown_rows(host, scenario=scenario)
     return sorted(rows, key=lambda row: (row["size_only"], -row["sustainable_tps"]))

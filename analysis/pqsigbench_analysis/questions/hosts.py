@@ -4,12 +4,10 @@ import csv
 
 import pandas as pd
 
-from pqsigbench_analysis.figures.headroom import index_rows
 from pqsigbench_analysis.layout.wording import counted, percent, sentence, series
 from pqsigbench_analysis.questions import schemes
 from pqsigbench_analysis.questions.schemes import frame_of, scaled
-from pqsigbench_analysis.tables.columns import FIGURE_INDEX, Row
-from pqsigbench_analysis.tables.frames import read_table
+from pqsigbench_analysis.tables.columns import Row
 from pqsigbench_analysis.tables.report import HostReport, Report, grouped
 
 
@@ -17,7 +15,7 @@ def not_a_measurement(host: HostReport) -> str:
     """Empty for a host whose times mean something."""
     why = "is emulated" if host.emulated else "only exercised the pipeline, or its data was generated"
     return f"Not a measurement: {host.name} {why}. Its times say nothing about any hardware." * (
-        not schemes.is_measured(host)
+        not host.is_measured
     )
 
 
@@ -33,7 +31,7 @@ def introduction(host: HostReport) -> str:
 
 def answer(host: HostReport) -> list[str]:
     machine, report = host.machine, host.report
-    said = [schemes.NO_ANSWER] * (not schemes.is_measured(host))
+    said = [schemes.NO_ANSWER] * (not host.is_measured)
     if not said and machine["timed_cells"]:
         said.append(
             f"On {host.name}, {machine['quiet_cells']:,} of {counted(machine['timed_cells'], 'timed cell')} "
@@ -50,12 +48,9 @@ def answer(host: HostReport) -> list[str]:
 def machines(report: Report) -> pd.DataFrame:
     def cells(host: HostReport) -> Row:
         row = host.machine
-        kind = (
-            "unknown" if row["virtualisation_unknown"] else "virtual" if row["hypervisor"] else "bare metal"
-        )
         return {
             "Processor": row["cpu_model"],
-            "Kind": "emulated" if host.emulated else kind if row["measurement"] else "no measurement",
+            "Kind": host.hosting.value if host.emulated or row["measurement"] else "no measurement",
             "Cores used": row["cores_used"],
             "Rounds": row["rounds"],
             "Disturbed calls (%)": scaled(row, "disturbed_share", 100),
@@ -108,8 +103,4 @@ def tables(report: Report) -> pd.DataFrame:
 
 def figures(report: Report) -> list[Row]:
     """Those that have data, as rows of `index.csv`."""
-    listed = read_table(report.folder / "figures", FIGURE_INDEX)
-    return [
-        *({str(name): value for name, value in row.items()} for row in listed.to_dict("records")),
-        *index_rows(report.hosts[0]),
-    ]
+    return report.figures

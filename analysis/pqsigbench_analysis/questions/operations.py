@@ -2,20 +2,23 @@
 
 import pandas as pd
 
-from pqsigbench_analysis.layout.wording import OPERATION_NAMES, duration, span
+from pqsigbench_analysis.layout.cells import calls, gap_notes
+from pqsigbench_analysis.layout.frames import MARK
+from pqsigbench_analysis.layout.wording import duration, span
 from pqsigbench_analysis.questions import schemes
 from pqsigbench_analysis.questions.schemes import by_scheme, extent, scaled
 from pqsigbench_analysis.tables.columns import Row
+from pqsigbench_analysis.tables.marks import Doubt, doubt
 from pqsigbench_analysis.tables.report import HostReport, grouped
 
 
 def answer(host: HostReport) -> list[str]:
-    if not schemes.is_measured(host):
+    if not host.is_measured:
         return [schemes.NO_ANSWER]
 
     def clauses(rows: list[Row]) -> list[str]:
         return [
-            extent(verb, (_calls(host, row)[name] for row in rows), "shown_median_ns", duration)
+            extent(verb, (calls(host, row)[name] for row in rows), "shown_median_ns", duration)
             for name, verb in (("Verification", "verification takes"), ("Signing", "signing takes"))
         ]
 
@@ -27,27 +30,45 @@ def answer(host: HostReport) -> list[str]:
 
 def medians(host: HostReport) -> pd.DataFrame:
     def cells(row: Row) -> Row:
-        calls = _calls(host, row)
-        times: Row = {"Level": row["security_level"] or None, "Implementation": row["implementation"]}
-        for name, call in calls.items():
-            times |= {
-                f"{name} (µs)": scaled(call, "shown_median_ns", 1e-3),
-                f"{name} ± (%)": schemes.margin(call),
-            }
-        return times | {"Marks": schemes.doubts({name.lower(): call for name, call in calls.items()})}
+        timed, block = calls(host, row), host.beside("blocks", row, workload="transfer")
+        found: Row = {
+            "Level": row["security_level"],
+            "Status": "stateful" if row["signatures_per_key"] else row["status"],
+            "Implementation": row["implementation"],
+            "Key (bytes)": row["public_key_bytes"],
+            "Signature (bytes)": row["signature_bytes_mean"] and round(row["signature_bytes_mean"]),
+        }
+        for name, call in timed.items():
+            found |= _median(name, call, "shown_median_ns")
+        found |= _median("Block per transfer", block, "shown_ns_per_tx")
+        return found | {"Marks": schemes.doubts({name.lower(): call for name, call in timed.items()})}
 
-    return by_scheme(_timed(host), cells)
+    return schemes.in_sections(host, _timed(host, "operations", "blocks"), cells)
+
+
+def _median(name: str, row: Row | None, column: str) -> Row:
+    row = row if row and row[column] else None
+    as_found = row and doubt(row) == Doubt.AS_FOUND
+    return {
+        f"{name} (µs)": scaled(row, column, 1e-3),
+        f"{name} ± (%)": None if as_found else schemes.margin(row),
+        f"{name} ± (%){MARK}": Doubt.AS_FOUND.value if as_found else None,
+    }
+
+
+def median_notes(host: HostReport) -> list[str]:
+    return gap_notes(host, "operation", "transfer")
 
 
 def variation(host: HostReport) -> pd.DataFrame:
     def cells(row: Row) -> Row:
         return {
             f"{name}, {kind} (%)": scaled(call, f"cv_{kind}", 100)
+            for name, call in calls(host, row).items()
             for kind in ("within", "between")
-            for name, call in _calls(host, row).items()
         }
 
-    return by_scheme(_timed(host), cells)
+    return schemes.in_sections(host, _timed(host, "operations"), cells)
 
 
 def implementations(host: HostReport, operation: str) -> pd.DataFrame:
@@ -67,7 +88,7 @@ def implementations(host: HostReport, operation: str) -> pd.DataFrame:
 
 def across_hosts(host: HostReport, operation: str) -> pd.DataFrame:
     """Each scheme that several hosts have measured, with its shortest and its longest median."""
-    measured = [each for each in host.report.hosts if schemes.is_measured(each)]
+    measured = [each for each in host.report.hosts if each.is_measured]
     rows = [row for each in measured for row in each.rows("operations", operation=operation, primary=True)]
     groups = {
         group[0]["scheme"]: group
@@ -85,9 +106,5 @@ def across_hosts(host: HostReport, operation: str) -> pd.DataFrame:
     return by_scheme((group[0] for group in groups.values() if len(group) > 1), cells)
 
 
-def _calls(host: HostReport, subject: Row) -> dict[str, Row | None]:
-    return {name: host.beside("operations", subject, operation=key) for key, name in OPERATION_NAMES.items()}
-
-
-def _timed(host: HostReport) -> list[Row]:
-    return [row for row in host.rows("sizes", primary=True) if host.beside("operations", row)]
+def _timed(host: HostReport, *tables: str) -> list[Row]:
+    return [row for row in host.rows("sizes", primary=True) if any(host.beside(each, row) for each in tables)]

@@ -5,14 +5,24 @@ from typing import Any
 
 import pandas as pd
 
-from pqsigbench_analysis.findings.levels import BANDS, within
+from pqsigbench_analysis.findings.levels import BANDS, band_of, within
 from pqsigbench_analysis.findings.ranking import is_eligible
 from pqsigbench_analysis.layout.cells import reach
+from pqsigbench_analysis.layout.frames import SECTION
+from pqsigbench_analysis.layout.wording import remarked
 from pqsigbench_analysis.tables.columns import Row
+from pqsigbench_analysis.tables.marks import Remark, doubt, remarks
 from pqsigbench_analysis.tables.report import HostReport
-from pqsigbench_analysis.tables.times import Time
+
+Cells = Callable[[Row], Mapping[str, Any]]
 
 NO_ANSWER = "These times are no measurement, so they answer nothing."
+_UNRANKED = {
+    Remark.SIZE_ONLY: "Known by size alone: upper bounds, never ranked",
+    Remark.CLASSICAL: "Classical",
+    Remark.BROKEN: "Broken, and shown only for comparison",
+}
+_SECTIONS = [*(band.heading for band in BANDS), *reversed(_UNRANKED.values())]
 
 
 def frame_of(index: str, rows: Iterable[tuple[str, Mapping[str, Any]]]) -> pd.DataFrame:
@@ -23,20 +33,25 @@ def frame_of(index: str, rows: Iterable[tuple[str, Mapping[str, Any]]]) -> pd.Da
     return pd.DataFrame(columns, index=pd.Index([label for label, _ in listed], name=index))
 
 
-def by_scheme(rows: Iterable[Row], cells: Callable[[Row], Mapping[str, Any]]) -> pd.DataFrame:
-    return frame_of("Scheme", ((label(row), cells(row)) for row in rows))
+def by_scheme(rows: Iterable[Row], cells: Cells, *among: Remark) -> pd.DataFrame:
+    return frame_of("Scheme", ((label(row, *among), cells(row)) for row in rows))
 
 
-def label(row: Row) -> str:
-    marks = {
-        "classical": row["status"] == "classical",
-        "broken": row["status"] == "broken",
-        "status unknown": row["status"] == "unknown",
-        "our code": row["own_code"],
-        "size only": row.get("size_only"),
-    }
-    marked = ", ".join(mark for mark, applies in marks.items() if applies)
-    return f"{row['scheme_name']} ({marked})" if marked else str(row["scheme_name"])
+def in_sections(host: HostReport, rows: Iterable[Row], cells: Cells) -> pd.DataFrame:
+    """By security level, and then what is never recommended. The column `Section` says which."""
+
+    def section(row: Row) -> str:
+        unranked = remarks(row, *_UNRANKED)
+        return _UNRANKED[unranked[0]] if unranked else band_of(host.report, row["scheme"]).heading
+
+    ordered = sorted(rows, key=lambda row: _SECTIONS.index(section(row)))
+    return by_scheme(
+        ordered, lambda row: {SECTION: section(row), **cells(row)}, Remark.BROKEN, Remark.OWN_CODE
+    )
+
+
+def label(row: Row, *among: Remark) -> str:
+    return remarked(row["scheme_name"], (each for each in remarks(row, *among) if each != Remark.CEILING))
 
 
 def scaled(row: Row | None, column: str, factor: float) -> float | None:
@@ -48,19 +63,8 @@ def margin(row: Row | None) -> float | None:
     return None if row is None or (share := reach(row)) is None else 100 * share
 
 
-def doubt(row: Row) -> str | None:
-    """The row's mark, if its time cannot be trusted."""
-    if row["time"] != Time.QUIET:
-        return "as found"
-    return "noisy" if row["noisy"] else "too little data" if row["too_little_data"] else None
-
-
 def doubts(rows: Mapping[str, Row | None]) -> str | None:
     return "; ".join(f"{name}: {doubt(row)}" for name, row in rows.items() if row and doubt(row)) or None
-
-
-def is_measured(host: HostReport) -> bool:
-    return bool(host.machine["measurement"] and not host.emulated)
 
 
 def levels_and_baseline(host: HostReport) -> dict[str, list[Row]]:

@@ -1,1 +1,1 @@
-"""The CSV tables: their columns, how they are stored, and how they follow from stored runs."""
+"""Columns, CSV files and `Report`, and the tables about hosts. None of it imports a workload."""

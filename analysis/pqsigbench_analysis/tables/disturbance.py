@@ -9,10 +9,11 @@ from pqsigbench.raw.schema import HostWarning
 from pqsigbench.raw.store import UnreadableRunError
 from pqsigbench_analysis.loading.hosts import LoadedHost, LoadedRun, same_binary
 from pqsigbench_analysis.loading.samples import MeasuredCell
-from pqsigbench_analysis.statistics.quiet import Lack, is_unsteady
+from pqsigbench_analysis.statistics.quiet import Lack
 from pqsigbench_analysis.statistics.ratios import unpaired_ratio
-from pqsigbench_analysis.statistics.stability import is_imprecise
 from pqsigbench_analysis.tables.columns import Row
+from pqsigbench_analysis.tables.marks import doubt
+from pqsigbench_analysis.tables.shared_columns import undisturbed
 
 _EDGES = np.geomspace(0.9, 3, 61)
 _MOST_CELLS_UNTOLD = 0.20
@@ -28,9 +29,7 @@ def machine_columns(host: LoadedHost) -> Row:
         "probe_ns": host.disturbance.probe_ns,
         "timed_cells": len(quiet),
         "quiet_cells": sum(not each.lack for each in quiet),
-        "marked_cells": sum(
-            bool(each.lack) or is_unsteady(each) or is_imprecise(each.median) for each in quiet
-        ),
+        "marked_cells": sum(bool(doubt(undisturbed(each))) for each in quiet),
     }
 
 

@@ -1,4 +1,4 @@
-"""Writing a CSV table, and reading it as a pandas frame."""
+"""Writing a CSV table, and reading it as a pandas frame or as rows."""
 
 import csv
 import io
@@ -7,70 +7,61 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from pqsigbench.atomic import write_atomically
 from pqsigbench.errors import UserError, suggestion
-from pqsigbench_analysis.capacity.columns import CAPACITY
-from pqsigbench_analysis.tables.columns import GENERAL, Row, Table
-from pqsigbench_analysis.tables.times import Time
-from pqsigbench_analysis.workloads import WORKLOADS, workload
+from pqsigbench_analysis.tables.column_types import type_of
+from pqsigbench_analysis.tables.columns import Row, Table
+
+Columns = dict[str, list[Any]]
 
 # A spreadsheet takes a cell that begins with the guard as text, whatever follows.
 _GUARD = "'"
 _FORMULA_STARTS = ("=", "+", "-", "@", _GUARD)
 
 
-def table_of(name: Table | str) -> Table:
-    if isinstance(name, Table):
-        return name
-    if name not in (known := [*GENERAL, *CAPACITY, *WORKLOADS]):
-        raise UserError(f"There is no table '{name}'. {suggestion(name, known)}")
-    return (GENERAL | CAPACITY).get(name) or Table(name, workload(name).COLUMNS)
+def read_table(folder: Path, table: str) -> pd.DataFrame:
+    """Empty text is "" and an empty number is NaN, so a column of counts with a gap holds floats."""
+    return as_frame(read_columns(folder, table))
 
 
-def read_table(folder: Path, table: Table | str) -> pd.DataFrame:
-    """Empty text is "" and an empty number is NaN, so a column of counts with a gap holds floats.
-
-    The columns that a table has gained since an earlier release wrote it are empty.
-    """
-    table = table_of(table)
-    path = folder / table.file_name
+def read_columns(folder: Path, table: str) -> Columns:
+    """An empty number is None."""
+    path = folder / f"{table}.csv"
     try:
-        # The C engine cuts text at a null character.
-        text = pd.read_csv(path, dtype=str, na_filter=False, encoding="utf-8-sig", engine="python")
-        text = text.assign(**{name: "" for name in list(table.columns)[1:] if name not in text})
-        return pd.DataFrame({name: _read(text[name], kind) for name, kind in table.columns.items()})
+        with path.open(encoding="utf-8-sig", newline="") as stream:
+            columns = zip(*filter(None, csv.reader(stream)), strict=True)
+            return {name: _read(cells, type_of(name)) for name, *cells in columns}
     except FileNotFoundError:
-        raise UserError(f"{path} does not exist. Build it with: snakemake --cores all report") from None
-    except (KeyError, ValueError):
+        known = [each.stem for each in folder.glob("*.csv")]
+        advice = suggestion(table, known) if known else "Build it with: snakemake --cores all report"
+        raise UserError(f"{path} does not exist. {advice}") from None
+    except (ValueError, csv.Error):
         raise UserError(f"{path} is not as the report wrote it. Delete it and report again.") from None
 
 
-def write_rows(folder: Path, table: Table | str, rows: Iterable[Row]) -> Path:
-    return write_lines(folder, table, [csv_lines(table, rows)])
+def as_frame(columns: Columns) -> pd.DataFrame:
+    kinds = {name: float if None in cells else type_of(name) for name, cells in columns.items()}
+    return pd.DataFrame({name: pd.Series(cells, dtype=kinds[name]) for name, cells in columns.items()})
 
 
-def csv_lines(table: Table | str, rows: Iterable[Row]) -> str:
+def as_rows(columns: Columns) -> list[Row]:
+    return [dict(zip(columns, cells, strict=True)) for cells in zip(*columns.values(), strict=True)]
+
+
+def write_rows(folder: Path, table: Table, rows: Iterable[Row]) -> None:
+    write_lines(folder, table, [csv_lines(table, rows)])
+
+
+def csv_lines(table: Table, rows: Iterable[Row]) -> str:
     """Without the header. Every row needs every column. None and NaN become empty cells."""
-    columns = table_of(table).columns.items()
+    columns = [(name, type_of(name)) for name in table.columns]
     return _as_csv([_written(row[name], kind) for name, kind in columns] for row in rows)
 
 
-def write_lines(folder: Path, table: Table | str, lines: Iterable[str]) -> Path:
-    table = table_of(table)
-    write_atomically(path := folder / table.file_name, "".join([_as_csv([table.columns]), *lines]))
-    return path
-
-
-def with_shown_times(rows: pd.DataFrame) -> pd.DataFrame:
-    """Adds `shown_NAME` for each `quiet_NAME`: the value in the time that the row's `time` names."""
-    names = [name for name in map(str, rows) if f"quiet_{name}" in rows]
-    is_quiet = rows["time"] == Time.QUIET if names and "time" in rows else False
-    return rows.assign(
-        **{f"shown_{name}": np.where(is_quiet, rows[f"quiet_{name}"], rows[name]) for name in names}
-    )
+def write_lines(folder: Path, table: Table, lines: Iterable[str]) -> None:
+    write_atomically(folder / table.file_name, "".join([_as_csv([table.columns]), *lines]))
 
 
 def per_transaction(rows: pd.DataFrame) -> pd.DataFrame:
@@ -96,9 +87,7 @@ def _written(value: Any, kind: type) -> str:
     return _GUARD + text if text[:1].isspace() or text.startswith(_FORMULA_STARTS) else text
 
 
-def _read(text: "pd.Series[str]", kind: type) -> "pd.Series[Any]":
+def _read(cells: list[str], kind: type) -> list[Any]:
     if kind is str:
-        return text.str.removeprefix(_GUARD)
-    if kind is bool:
-        return text.str.lower() == "true"
-    return text.mask(text == "").astype(float if (text == "").any() else kind)
+        return [cell.removeprefix(_GUARD) for cell in cells]
+    return [cell.lower() == "true" if kind is bool else kind(cell) if cell else None for cell in cells]

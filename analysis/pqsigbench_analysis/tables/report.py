@@ -1,18 +1,22 @@
 """A report's CSV tables, as the figures, the capacity model, the paper and the summary all query them."""
 
-from functools import cached_property
+from collections import defaultdict
+from enum import StrEnum
+from functools import cache, cached_property
 from pathlib import Path
-from typing import Any
 
-import numpy as np
 import pandas as pd
 
-from pqsigbench_analysis.tables.columns import Row, Table
-from pqsigbench_analysis.tables.frames import read_table, table_of, with_shown_times
+from pqsigbench_analysis.tables.columns import Row
+from pqsigbench_analysis.tables.frames import Columns, as_frame, as_rows, read_columns
+from pqsigbench_analysis.tables.times import Time
 
-MEASURE_VERBS = {"keygen": "make a key", "sign": "sign", "verify": "verify", "transfer": "validate a block"}
 
-_NULLABLE: dict[type, Any] = {int: "Int64", float: "Float64", str: object, bool: bool}
+class Hosting(StrEnum):
+    EMULATED = "emulated"
+    BARE_METAL = "bare metal"
+    VIRTUAL = "virtual"
+    UNKNOWN = "unknown"
 
 
 class Report:
@@ -20,38 +24,38 @@ class Report:
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
-        self._frames: dict[str, pd.DataFrame] = {}
-        self._rows: dict[str, list[Any]] = {}
-        self._groups: dict[tuple[str, ...], dict[Any, Any]] = {}
-
-    def frame(self, table: Table | str, **equal: object) -> pd.DataFrame:
-        return self._read(table := table_of(table)).take(self._positions(table, equal))
-
-    def rows(self, table: Table | str, **equal: object) -> list[Row]:
-        """The frame's rows, for printing: an empty number is None, and a count is an int."""
-        if (table := table_of(table)).name not in self._rows:
-            kinds = {name: _NULLABLE[table.columns.get(str(name), float)] for name in self._read(table)}
-            self._rows[table.name] = self._read(table).astype(kinds).to_dict("records")
-        return [self._rows[table.name][position] for position in self._positions(table, equal)]
-
-    def _read(self, table: Table) -> pd.DataFrame:
-        if table.name not in self._frames:
-            self._frames[table.name] = with_shown_times(read_table(self.folder / "tables", table))
-        return self._frames[table.name]
-
-    def _positions(self, table: Table, equal: dict[str, object]) -> Any:
-        if not equal:
-            return self._read(table).index
+        self._columns = cache(lambda table: _with_shown_times(read_columns(folder / "tables", table)))
+        self._frames = cache(lambda table: as_frame(self._columns(table)))
+        self._rows = cache(lambda table: as_rows(self._columns(table)))
         # A paper asks thousands of times, so each kind of question groups the table once.
-        if (question := (table.name, *equal)) not in self._groups:
-            groups = self._read(table).groupby(list(equal)).indices.items()
-            self._groups[question] = {key if isinstance(key, tuple) else (key,): at for key, at in groups}
-        return self._groups[question].get(tuple(equal.values()), [])
+        self._groups = cache(self._group)
+
+    def frame(self, table: str, **equal: object) -> pd.DataFrame:
+        return self._frames(table).take(self._matching(table, equal))
+
+    def rows(self, table: str, **equal: object) -> list[Row]:
+        """The frame's rows, for printing: an empty number is None, and a count is an int."""
+        return [self._rows(table)[position] for position in self._matching(table, equal)]
+
+    def _matching(self, table: str, equal: dict[str, object]) -> list[int]:
+        return self._groups(table, *equal).get(tuple(equal.values()), [])
+
+    def _group(self, table: str, *names: str) -> dict[tuple[object, ...], list[int]]:
+        columns, groups = self._columns(table), defaultdict(list)
+        for position in range(len(next(iter(columns.values()), ()))):
+            groups[tuple(columns[name][position] for name in names)].append(position)
+        return groups
 
     @cached_property
     def hosts(self) -> list["HostReport"]:
         """The featured host comes first."""
         return [HostReport(self, machine) for machine in self.rows("machines")]
+
+    @property
+    def figures(self) -> list[Row]:
+        """Those that have data. Each step that draws lists its own."""
+        indexes = sorted(self.folder.glob("figures/index*.csv"))
+        return [row for each in indexes for row in as_rows(read_columns(each.parent, each.stem))]
 
     @property
     def real_hosts(self) -> list["HostReport"]:
@@ -81,13 +85,13 @@ class HostReport:
         self.emulated: bool = machine["emulated"]
         self.label = f"{self.name} (emulated)" if self.emulated else self.name
 
-    def frame(self, table: Table | str, **equal: object) -> pd.DataFrame:
+    def frame(self, table: str, **equal: object) -> pd.DataFrame:
         return self.report.frame(table, host=self.name, **equal)
 
-    def rows(self, table: Table | str, **equal: object) -> list[Row]:
+    def rows(self, table: str, **equal: object) -> list[Row]:
         return self.report.rows(table, host=self.name, **equal)
 
-    def row(self, table: Table | str, **equal: object) -> Row | None:
+    def row(self, table: str, **equal: object) -> Row | None:
         return next(iter(self.rows(table, **equal)), None)
 
     def beside(self, table: str, row: Row, **equal: object) -> Row | None:
@@ -100,10 +104,15 @@ class HostReport:
         return self.row("pairs", measure=measure, **sides) or self.row("ratios", measure=measure, **sides)
 
     @property
-    def faster_than_primary(self) -> list[list[Row]]:
-        """For each such implementation, its rows of `ratios` for the measures in which that is shown."""
-        rows = self.rows("ratios", comparison="primary", verdict="faster")
-        return grouped([row for row in rows if row["measure"] in MEASURE_VERBS], "scheme", "implementation")
+    def is_measured(self) -> bool:
+        """Whether its times say anything about any hardware."""
+        return bool(self.machine["measurement"] and not self.emulated)
+
+    @property
+    def hosting(self) -> Hosting:
+        if self.emulated or not self.machine["hypervisor"]:
+            return Hosting.EMULATED if self.emulated else Hosting.BARE_METAL
+        return Hosting.UNKNOWN if self.machine["virtualisation_unknown"] else Hosting.VIRTUAL
 
     @property
     def baseline(self) -> Row | None:
@@ -116,5 +125,15 @@ def subject_of(row: Row, prefix: str = "") -> Row:
 
 def grouped(rows: list[Row], *columns: str) -> list[list[Row]]:
     """The rows that agree in these columns, in the order of each group's first."""
-    groups = pd.DataFrame(rows, columns=columns).groupby(list(columns), dropna=False).indices.values()
-    return [[rows[position] for position in group] for group in sorted(groups, key=np.min)]
+    groups = defaultdict(list)
+    for row in rows:
+        groups[tuple(row[name] for name in columns)].append(row)
+    return list(groups.values())
+
+
+def _with_shown_times(columns: Columns) -> Columns:
+    """Adds `shown_NAME` for each `quiet_NAME`: the value in the time that the row's `time` names."""
+    for name in [name for name in columns if {f"quiet_{name}", "time"} <= columns.keys()]:
+        rows = zip(columns["time"], columns[f"quiet_{name}"], columns[name], strict=True)
+        columns[f"shown_{name}"] = [quiet if time == Time.QUIET else found for time, quiet, found in rows]
+    return columns

@@ -14,7 +14,7 @@ from pqsigbench_analysis.statistics.intervals import (
     product,
 )
 from pqsigbench_analysis.statistics.quiet import Quiet, is_unsteady
-from pqsigbench_analysis.statistics.stability import Marks, is_imprecise, marks_as_found, stability
+from pqsigbench_analysis.statistics.stability import is_imprecise, marks_as_found, stability
 from pqsigbench_analysis.tables.columns import Row
 from pqsigbench_analysis.tables.times import Time, mean_in
 
@@ -49,7 +49,9 @@ def timing(measured: MeasuredCell) -> Row:
     samples = np.concatenate(rounds)
     median, mean = (product(each(rounds), times.input_choice) for each in (median_of_rounds, mean_of_rounds))
     # The marks judge the value that is shown.
-    marks = marks_as_found(rounds, median) if times.quiet.lack else Marks(is_unsteady(times.quiet), False)
+    as_found: Row = {}
+    if times.quiet.lack:
+        as_found = marks_as_found(rounds, median)._asdict() | {"too_little_data": is_imprecise(median)}
     return {
         "samples": len(samples),
         "rounds": len(rounds),
@@ -61,9 +63,8 @@ def timing(measured: MeasuredCell) -> Row:
         "median_cycles": _median(times.cycles),
         "scaled_down": measured.cell.scaled_down,
         **stability(rounds)._asdict(),
-        **marks._asdict(),
         **undisturbed(times.quiet),
-        "too_little_data": is_imprecise(median if times.quiet.lack else times.quiet.median),
+        **as_found,
     }
 
 
@@ -74,6 +75,9 @@ def undisturbed(quiet: Quiet) -> Row:
         **named(quiet.mean, "quiet_mean_ns", "quiet_mean_ci_low_ns", "quiet_mean_ci_high_ns"),
         "quiet_share": quiet.share,
         "quiet_lack": quiet.lack,
+        "noisy": is_unsteady(quiet),
+        "drifting": False,
+        "too_little_data": is_imprecise(quiet.median),
     }
 
 

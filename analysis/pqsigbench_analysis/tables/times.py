@@ -23,13 +23,12 @@ def time_of(*rows: Row, wanted: Time = Time.QUIET) -> Time:
 
 
 def median_in(row: Row, time: Time) -> Estimate:
-    return _estimate(row, time, "median_ns", "ci_low_ns", "ci_high_ns")
+    return estimate_in(row, *map(time.column, ("median_ns", "ci_low_ns", "ci_high_ns")))
 
 
 def mean_in(row: Row, time: Time) -> Estimate:
-    return _estimate(row, time, "mean_ns", "mean_ci_low_ns", "mean_ci_high_ns")
+    return estimate_in(row, *map(time.column, ("mean_ns", "mean_ci_low_ns", "mean_ci_high_ns")))
 
 
-def _estimate(row: Row, time: Time, *names: str) -> Estimate:
-    values = (row[time.column(name)] for name in names)
-    return Estimate(*(math.nan if each is None else each for each in values))
+def estimate_in(row: Row, *columns: str) -> Estimate:
+    return Estimate(*(math.nan if row[each] is None else row[each] for each in columns))

@@ -1,54 +1,62 @@
 """Writes the capacity tables beside the measured ones."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import starmap
 from pathlib import Path
 
 from pqsigbench.config.catalogue_entries import SizedScheme
-from pqsigbench_analysis.capacity import prices, propagation, what_if
+from pqsigbench_analysis.capacity import columns, prices, propagation
 from pqsigbench_analysis.capacity.candidates import Candidates
 from pqsigbench_analysis.capacity.chains import Chain
-from pqsigbench_analysis.capacity.columns import CAPACITY
 from pqsigbench_analysis.capacity.commits import consensus_rows
 from pqsigbench_analysis.capacity.composition import composition_rows
-from pqsigbench_analysis.capacity.headroom import headroom_rows
+from pqsigbench_analysis.capacity.flips import flip_rows
+from pqsigbench_analysis.capacity.headroom import headroom_rows, key_location_rows
 from pqsigbench_analysis.capacity.known_by_size import described, size_only_rows, unmeasured
-from pqsigbench_analysis.capacity.model import required_tps
-from pqsigbench_analysis.findings.ceiling_verdicts import ceiling_rows
-from pqsigbench_analysis.tables.columns import Row
+from pqsigbench_analysis.capacity.limits import required_tps
+from pqsigbench_analysis.findings.ceiling import ceiling_rows
+from pqsigbench_analysis.findings.shown import usual_chains
+from pqsigbench_analysis.tables.columns import Row, Table
 from pqsigbench_analysis.tables.frames import write_rows
 from pqsigbench_analysis.tables.report import Report
 
 
 def write_capacity_tables(
-    report_folder: Path, chains: Mapping[str, Chain], known_by_size: Mapping[str, SizedScheme] | None = None
+    report_folder: Path,
+    chains: Mapping[str, Chain],
+    known_by_size: Mapping[str, SizedScheme],
+    shown: Sequence[str] = (),
 ) -> None:
+    """`shown` names the scenarios that lead the report, in place of the usual ones."""
     report, folder = Report(report_folder), report_folder / "tables"
-    sized = unmeasured(report, known_by_size or {})
-    tables: dict[str, list[Row]] = defaultdict(list)
-    tables["chains"] += starmap(_scenario, chains.items())
-    tables["chain_rules"] += _rules(chains)
-    tables["gas_proposals"] += prices.proposal_rows(chains)
-    tables["known_by_size"] += starmap(described, sized.items())
+    sized = unmeasured(report, known_by_size)
+    tables: dict[Table, list[Row]] = defaultdict(list)
+    tables[columns.CHAINS] += starmap(_scenario, chains.items())
+    tables[columns.CHAIN_RULES] += _rules(chains)
+    tables[columns.GAS_PROPOSALS] += prices.proposal_rows(chains)
+    tables[columns.KNOWN_BY_SIZE] += starmap(described, sized.items())
     for host in report.hosts:
         candidates = Candidates(host)
-        tables["headroom"] += [*headroom_rows(candidates, chains), *size_only_rows(candidates, chains, sized)]
-        tables["consensus"] += consensus_rows(candidates, chains)
-        tables["composition"] += composition_rows(candidates)
-        tables["gas_prices"] += prices.gas_rows(host, chains)
-        tables["weight_prices"] += prices.weight_rows(candidates, chains)
+        tables[columns.HEADROOM] += headroom_rows(candidates, chains)
+        tables[columns.HEADROOM] += size_only_rows(candidates, chains, sized)
+        tables[columns.CONSENSUS] += consensus_rows(candidates, chains)
+        tables[columns.COMPOSITION] += composition_rows(candidates)
+        tables[columns.GAS_PRICES] += prices.gas_rows(host, chains)
+        tables[columns.WEIGHT_PRICES] += prices.weight_rows(candidates, chains)
         # These ask the model thousands of times, so only the featured host has them.
         if host is report.hosts[0]:
-            tables["flips"] += what_if.flip_rows(candidates, chains)
-            tables["key_locations"] += what_if.key_location_rows(candidates, chains)
-    for name in CAPACITY.keys() - {"ceiling"}:
-        write_rows(folder, name, tables[name])
-    write_rows(folder, "ceiling", (row for host in report.hosts for row in ceiling_rows(host)))
+            tables[columns.FLIPS] += flip_rows(candidates, chains)
+            tables[columns.KEY_LOCATIONS] += key_location_rows(candidates, chains)
+    for table, rows in tables.items():
+        write_rows(folder, table, rows)
+    # These follow from the tables above.
+    write_rows(folder, columns.CEILING, (row for host in report.hosts for row in ceiling_rows(host)))
+    write_rows(folder, columns.SHOWN_CHAINS, ({"scenario": each} for each in shown or usual_chains(report)))
 
 
 def _scenario(scenario: str, chain: Chain) -> Row:
-    route, deadline = propagation.route(chain), propagation.deadline_s(chain)
+    route, deadline = propagation.route(chain), chain.deadline_s
     return {
         "scenario": scenario,
         "scenario_name": chain.name,
@@ -66,6 +74,6 @@ def _scenario(scenario: str, chain: Chain) -> Row:
 
 def _rules(chains: Mapping[str, Chain]) -> Iterator[Row]:
     for scenario, chain in chains.items():
-        for key, rule in chain.rules():
-            value = {"value": None, "choice": rule.value} if isinstance(rule.value, str) else {"choice": None}
-            yield {"scenario": scenario, "rule": key, **dict(rule), **value}
+        for key, rule in chain.stated():
+            column = "choice" if isinstance(value := rule.pop("value"), str) else "value"
+            yield rule | {"scenario": scenario, "rule": key, "value": None, "choice": None} | {column: value}

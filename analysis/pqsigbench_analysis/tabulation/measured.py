@@ -2,12 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable
+from pathlib import Path
 from typing import NamedTuple
 
 from pqsigbench.errors import UserError, suggestion
 from pqsigbench.paths import Results
 from pqsigbench.raw.schema import HostWarning, Manifest
-from pqsigbench.raw.selection import SelectedHost, select_runs
+from pqsigbench.raw.selection import SelectedHost, Selection, select_runs
 from pqsigbench.raw.store import UnreadableRunError, read_host_failures
 from pqsigbench_analysis.loading.hosts import LoadedHost
 from pqsigbench_analysis.tables import details, disturbance, machines, missing
@@ -15,15 +16,16 @@ from pqsigbench_analysis.tables.columns import GENERAL, Row
 from pqsigbench_analysis.tables.comparisons import Comparisons, ranked_wins, ranking_changes
 from pqsigbench_analysis.tables.frames import csv_lines, write_lines
 from pqsigbench_analysis.tabulation.workers import map_hosts
-from pqsigbench_analysis.workloads import WORKLOADS, workload
+from pqsigbench_analysis.workloads.registry import WORKLOADS
+
+MEASURED = (*GENERAL, *(each.TABLE for each in WORKLOADS))
 
 
-class _Tabulated(NamedTuple):
+class Tabulated(NamedTuple):
     """What is kept of a host once its samples have been let go."""
 
     name: str
     manifests: list[Manifest]
-    measured_cells: int
     machine: Row
     warnings: list[tuple[HostWarning, str]]
     lines: dict[str, str]
@@ -33,15 +35,20 @@ class _Tabulated(NamedTuple):
 
 def write_tables(results: Results, featured_host: str | None = None, runs: Collection[str] = ()) -> None:
     """`runs` names stored runs to show in place of their hosts' current ones."""
-    hosts, unreadable = _tabulate_readable(results, runs)
+    hosts, selection = _tabulate_readable(results, runs)
     gaps = [missing.failed_host(failure) for failure in read_host_failures(results.host_failures)]
-    gaps += [missing.unreadable_run(error, results.raw) for error in unreadable]
+    gaps += [missing.unreadable_run(error, results.raw) for error in selection.unreadable]
     if not hosts:
         raise UserError(_nothing_to_report(results, gaps))
+    first = choose_host(selection.hosts, featured_host, "featured_host").name
+    hosts.sort(key=lambda host: (host.name != first, host.machine["emulated"]))
+    write_hosts(results.report, hosts, gaps)
 
-    featured = _featured(hosts, featured_host)
+
+def write_hosts(report_folder: Path, hosts: list[Tabulated], gaps: list[Row]) -> None:
+    """The first is the featured one."""
+    featured = hosts[0]
     tables: dict[str, list[Row]] = defaultdict(list, missing=gaps)
-    hosts.sort(key=lambda host: (host is not featured, host.machine["emulated"]))
     for host in hosts:
         unlike = machines.unlike_featured(host.manifests, featured.manifests, featured.name)
         warnings = host.warnings + [(warning, host.machine["run"]) for warning in unlike]
@@ -49,28 +56,26 @@ def write_tables(results: Results, featured_host: str | None = None, runs: Colle
         tables["machines"].append(host.machine | {"featured": host is featured, "warnings": codes})
         tables["warnings"] += [{"host": host.name, "run": run, **each.model_dump()} for each, run in warnings]
     tables["ranking_changes"] = list(ranking_changes(row for host in hosts for row in host.wins))
-    for name in (*GENERAL, *WORKLOADS):
-        lines = [csv_lines(name, tables[name]), *(host.lines.get(name, "") for host in hosts)]
-        write_lines(results.report / "tables", name, lines)
+    for table in MEASURED:
+        lines = [csv_lines(table, tables[table.name]), *(host.lines.get(table.name, "") for host in hosts)]
+        write_lines(report_folder / "tables", table, lines)
 
 
-def _tabulate_readable(
-    results: Results, runs: Collection[str]
-) -> tuple[list[_Tabulated], list[UnreadableRunError]]:
+def _tabulate_readable(results: Results, runs: Collection[str]) -> tuple[list[Tabulated], Selection]:
     """Some damage shows only when a run is loaded. The selection is then made again without that run."""
     damaged: list[UnreadableRunError] = []
-    done: dict[str, _Tabulated] = {}
+    done: dict[str, Tabulated] = {}
     while True:
         selection = select_runs(results, runs, damaged)
         try:
-            for each in map_hosts(_tabulate, [host for host in selection.hosts if host.name not in done]):
+            for each in map_hosts(tabulate, [host for host in selection.hosts if host.name not in done]):
                 done[each.name] = each
-            return [done[host.name] for host in selection.hosts], selection.unreadable
+            return [done[host.name] for host in selection.hosts], selection
         except UnreadableRunError as error:
             damaged.append(error)
 
 
-def _tabulate(selected: SelectedHost) -> _Tabulated:
+def tabulate(selected: SelectedHost) -> Tabulated:
     host = LoadedHost(selected)
     comparisons = Comparisons(host)
     pairs = list(comparisons.pairs())
@@ -83,28 +88,30 @@ def _tabulate(selected: SelectedHost) -> _Tabulated:
         "rankings": comparisons.rankings(),
         "contention": comparisons.contention(),
         "slowdowns": disturbance.slowdowns(host),
-        **{name: workload(name).rows(host) for name in WORKLOADS},
+        **{each.TABLE.name: each.rows(host) for each in WORKLOADS},
     }
     machine: Row = machines.machine(host, comparisons.noise) | {"older_runs": selected.older_runs}
     machine |= disturbance.machine_columns(host)
     found = [*machines.noise_warnings(host.manifest, comparisons.noise), *disturbance.warnings(host)]
     found += selected.warnings
     warnings = [*machines.host_warnings(host), *((warning, machine["run"]) for warning in found)]
-    lines = {name: csv_lines(name, each) for name, each in rows.items()}
-    return _Tabulated(
-        host.name, host.manifests, len(host.cells), machine, warnings, lines, ranked_wins(pairs)
-    )
+    lines = {table.name: csv_lines(table, rows[table.name]) for table in MEASURED if table.name in rows}
+    return Tabulated(host.name, host.manifests, machine, warnings, lines, ranked_wins(pairs))
 
 
-def _featured(hosts: list[_Tabulated], chosen: str | None) -> _Tabulated:
-    def merit(host: _Tabulated) -> tuple[bool, bool, bool, int]:
-        cells = host.measured_cells
-        return cells > 0, not host.machine["emulated"], host.machine["measurement"], cells
+def choose_host(hosts: list[SelectedHost], name: str | None, option: str) -> SelectedHost:
+    """The named one, or else the one with the most to show."""
+
+    def merit(host: SelectedHost) -> tuple[bool, bool, bool, int]:
+        manifest = host.parts[0].run.manifest
+        failed = {failure.cell for part in host.parts for failure in part.run.manifest.failures}
+        cells = len(set(host.order) - failed)
+        return cells > 0, not manifest.machine.emulated, manifest.measurement, cells
 
     by_name = {host.name: host for host in hosts}
-    if chosen and chosen not in by_name:
-        raise UserError(f"featured_host: '{chosen}' has no stored run. {suggestion(chosen, by_name)}")
-    return by_name[chosen] if chosen else max(hosts, key=merit)
+    if name and name not in by_name:
+        raise UserError(f"{option}: '{name}' has no stored run. {suggestion(name, by_name)}")
+    return by_name[name] if name else max(hosts, key=merit)
 
 
 def _nothing_to_report(results: Results, gaps: list[Row]) -> str:

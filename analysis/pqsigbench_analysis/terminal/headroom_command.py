@@ -19,23 +19,22 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from pqsigbench_analysis.capacity.chains import load_chain, scenario_of
+    from pqsigbench_analysis.capacity.chain_files import load_chain, scenario_of
 
     # A mistake in the file is told before any run is read.
     chain = load_chain(arguments.chain, configs := configs_dir())
 
-    from pqsigbench_analysis.capacity import known_by_size
     from pqsigbench_analysis.capacity.candidates import Candidates
-    from pqsigbench_analysis.capacity.headroom import headroom_rows
-    from pqsigbench_analysis.tables.frames import write_rows
+    from pqsigbench_analysis.capacity.known_by_size import load_known_by_size
+    from pqsigbench_analysis.tables.report import Report
     from pqsigbench_analysis.tabulation import stored
+    from pqsigbench_analysis.tabulation.chains import write_capacity_tables
     from pqsigbench_analysis.terminal.answer import print_answer
 
-    chains = {scenario_of(arguments.chain): chain}
     results = stored.campaign_with_runs(arguments.campaign)
-    with tempfile.TemporaryDirectory() as folder:
-        host = stored.tabulate_host(results, arguments.host, Path(folder))
-        candidates = Candidates(host)
+    with tempfile.TemporaryDirectory() as scratch:
+        other_hosts = stored.write_one_host(results, arguments.host, folder := Path(scratch))
+        candidates = Candidates(host := Report(folder).hosts[0])
         measure = f"pqsigbench run --campaign {results.campaign}"
         if lacking := candidates.lacking(chain):
             raise UserError(
@@ -47,11 +46,9 @@ def run(arguments: argparse.Namespace) -> int:
                 f"{host.name} has validated no block in {results.raw}, so its time for hashing is unknown. "
                 f"Add the workload `transfer` to that campaign, then: {measure}"
             )
-        sized = known_by_size.unmeasured(host.report, known_by_size.load_known_by_size(configs))
-        rows = [*headroom_rows(candidates, chains), *known_by_size.size_only_rows(candidates, chains, sized)]
-        table = write_rows(Path(folder) / "tables", "headroom", rows)
+        write_capacity_tables(folder, {scenario_of(arguments.chain): chain}, load_known_by_size(configs))
         if arguments.csv:
-            sys.stdout.buffer.write(table.read_bytes())
+            sys.stdout.buffer.write((folder / "tables" / "headroom.csv").read_bytes())
         else:
-            print_answer(candidates, chain)
+            print_answer(candidates, chain, other_hosts)
     return 0

@@ -5,19 +5,10 @@ from collections.abc import Iterator
 import rich.table
 
 from pqsigbench.paths import Results
-from pqsigbench_analysis.tables.columns import (
-    BLOCK,
-    LABELS,
-    QUIET,
-    QUIET_BLOCK,
-    SUBJECT,
-    TIMING,
-    Row,
-    Table,
-    texts,
-)
-from pqsigbench_analysis.tables.report import HostReport, Report, grouped, subject_of
-from pqsigbench_analysis.tables.times import Time
+from pqsigbench_analysis.findings.ranking import faster_than_primary
+from pqsigbench_analysis.tables.columns import Row
+from pqsigbench_analysis.tables.marks import Doubt, Remark, doubt, remarks
+from pqsigbench_analysis.tables.report import Hosting, HostReport, Report, grouped, subject_of
 from pqsigbench_analysis.terminal.console import console, figure, new_table
 
 _MARKS = {
@@ -28,22 +19,22 @@ _MARKS = {
     "^": "added by you, while another implementation stands for the scheme",
     "*": "from another run than the unmarked times, and so unpaired",
 }
-# Only what is shown: a workload's own module would import the libraries of its figure.
-_OPERATIONS = Table("operations", SUBJECT | LABELS | TIMING | QUIET | texts("operation"))
-_BLOCKS = Table("blocks", SUBJECT | LABELS | BLOCK | QUIET_BLOCK | texts("workload"))
+_OF_A_NAME = {Remark.BROKEN: "!", Remark.OWN_CODE: "+"}
+_OF_A_TIME = {Doubt.AS_FOUND: "~", Doubt.NOISY: "?", Doubt.TOO_LITTLE_DATA: "?", None: ""}
+_HOSTING = {Hosting.VIRTUAL: "virtual machine", Hosting.UNKNOWN: "may be a virtual machine"}
 
 
 def print_summary(results: Results) -> int:
     """Returns 1 if the report names a failed host, an unreadable run or a failed cell."""
     report, output = Report(results.report), console()
     for host in report.hosts:
-        output.print(f"\n{_heading(host.machine)}", style="bold")
-        rows = host.rows(_OPERATIONS) + host.rows(_BLOCKS, workload="transfer")
+        output.print(f"\n{_heading(host)}", style="bold")
+        rows = host.rows("operations") + host.rows("blocks", workload="transfer")
         rows = [row for row in rows if row["primary"] or row["added"]]
         usual_run = max(grouped(rows, "run"), key=len, default=[])
         if rows := [row | {"unpaired": row not in usual_run} for row in rows]:
             output.print(_headline(rows))
-            output.print(_key(host.machine, rows))
+            output.print(_key(host, rows))
         for line in (*_added_elsewhere(host, rows), *_faster_than_primary(host)):
             output.print(line, soft_wrap=True)
     output.print()
@@ -57,13 +48,10 @@ def print_summary(results: Results) -> int:
     return int(bool(report.rows("missing", fault=True)))
 
 
-def _heading(machine: Row) -> str:
-    notes = [machine["cpu_model"]]
-    virtual = "may be a virtual machine" if machine["virtualisation_unknown"] else "virtual machine"
-    notes += [virtual] * bool(machine["hypervisor"] and not machine["emulated"])
-    notes += ["EMULATED"] * machine["emulated"]
-    notes += ["NOT A MEASUREMENT"] * (machine["emulated"] or not machine["measurement"])
-    return f"{machine['host']}: {', '.join(notes)}"
+def _heading(host: HostReport) -> str:
+    notes = [host.machine["cpu_model"], _HOSTING.get(host.hosting), "EMULATED" * host.emulated]
+    notes += ["NOT A MEASUREMENT"] * (not host.is_measured)
+    return f"{host.name}: {', '.join(filter(None, notes))}"
 
 
 def _headline(rows: list[Row]) -> rich.table.Table:
@@ -91,23 +79,19 @@ def _microseconds(row: Row | None, column: str) -> str:
 
 
 def _scheme_marks(row: Row) -> str:
-    marked = {"!": row["status"] == "broken", "+": row["own_code"], "^": not row["primary"]}
-    return "".join(mark for mark, applies in marked.items() if applies)
+    return "".join(_OF_A_NAME[each] for each in remarks(row, *_OF_A_NAME)) + "^" * (not row["primary"])
 
 
 def _time_mark(row: Row) -> str:
-    trust = "~" if row["time"] != Time.QUIET else "?" * (row["noisy"] or row["too_little_data"])
-    return str("*" * row["unpaired"] + trust)
+    return "*" * bool(row["unpaired"]) + _OF_A_TIME[doubt(row)]
 
 
-def _key(machine: Row, rows: list[Row]) -> str:
+def _key(host: HostReport, rows: list[Row]) -> str:
+    machine = host.machine
     used = "".join(_scheme_marks(row) + _time_mark(row) for row in rows)
-    key = (
-        "Undisturbed medians"
-        + "".join(f"; {mark} {meaning}" for mark, meaning in _MARKS.items() if mark in used)
-        + "."
-    )
-    if machine["emulated"] or not machine["measurement"]:
+    meanings = "".join(f"; {mark} {meaning}" for mark, meaning in _MARKS.items() if mark in used)
+    key = f"Undisturbed medians{meanings}."
+    if not host.is_measured:
         return key
     if machine["disturbed_slowdown"]:
         slowed = f"{machine['disturbed_share']:.0%} of short calls"
@@ -125,7 +109,7 @@ def _added_elsewhere(host: HostReport, shown: list[Row]) -> Iterator[str]:
 
 
 def _faster_than_primary(host: HostReport) -> Iterator[str]:
-    faster = host.faster_than_primary
+    faster = faster_than_primary(host)
     # Our builds of a scheme are one code, so the fastest speaks for all.
     slowest_first = sorted(faster, key=lambda rows: -rows[0]["ratio"])
     ours = {rows[0]["scheme"]: rows for rows in slowest_first if rows[0]["own_code"]}

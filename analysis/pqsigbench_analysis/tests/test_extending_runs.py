@@ -7,18 +7,15 @@ import pytest
 
 from pqsigbench.paths import WORKFLOW, Results
 from pqsigbench.raw.seal import seal
-from pqsigbench_analysis.capacity.chains import load_chains
+from pqsigbench_analysis.capacity.chain_files import load_chains
 from pqsigbench_analysis.figures.build import draw
-from pqsigbench_analysis.paper.document import write_sources
-from pqsigbench_analysis.tables.columns import FIGURE_INDEX, GENERAL
-from pqsigbench_analysis.tables.frames import table_of, write_rows
 from pqsigbench_analysis.tables.report import Report
 from pqsigbench_analysis.tabulation.chains import write_capacity_tables
-from pqsigbench_analysis.tabulation.measured import write_tables
+from pqsigbench_analysis.tabulation.measured import MEASURED, write_tables
 from pqsigbench_analysis.terminal import compare_command as command
 from pqsigbench_analysis.terminal.summary import print_summary
-from pqsigbench_analysis.workloads import WORKLOADS
 from pqsigbench_testing.generated import CAMPAIGN, GeneratedHost, generate_run
+from pqsigbench_testing.reports import TABLES, paper_sources
 
 ECDSA, FALCON, PADDED, HAWK = "ecdsa-secp256k1", "falcon-512", "falcon-padded-512", "hawk-512"
 FIRST, ALL = [PADDED, HAWK, ECDSA], [FALCON, PADDED, HAWK, ECDSA]
@@ -33,8 +30,7 @@ def run_on(root, schemes, *earlier, name="a", manifest=None, campaign="smoke", *
 
 def report_on(root):
     write_tables(results := Results(root, CAMPAIGN))
-    write_capacity_tables(results.report, load_chains(WORKFLOW / "configs" / "chains"))
-    write_rows(results.report / "figures", FIGURE_INDEX, [])
+    write_capacity_tables(results.report, load_chains(WORKFLOW / "configs" / "chains"), {})
     return Report(results.report)
 
 
@@ -59,8 +55,8 @@ def test_old_rows_stay_and_every_row_names_its_run(study):
     _, old, new, before, report = study
     assert report.rows("operations", run=old.folder.name) == before
     assert set(report.frame("operations", run=new.folder.name)["scheme"]) == {FALCON}
-    for table in (*GENERAL, *WORKLOADS, "headroom", "gas_prices"):
-        assert "run" in table_of(table).columns
+    for table in (*(each.name for each in MEASURED), "headroom", "gas_prices"):
+        assert "run" in TABLES[table].columns
         assert set(report.frame(table)["run"]) <= {old.folder.name, new.folder.name}
     (machine,) = report.rows("machines")
     assert (machine["run"], machine["extends"], machine["older_runs"]) == (
@@ -144,7 +140,7 @@ def test_an_implementation_that_ran_later_becomes_primary(tmp_path):
     hawks = report.frame("sizes", scheme=HAWK)[["implementation", "primary"]]
     assert hawks.to_numpy().tolist() == [["builtin", True], ["builtin-portable", False]]
     assert not report.frame("ratios", comparison="portable")["paired"].any()
-    write_sources(report, WORKFLOW / "paper")
+    paper_sources(report)
     assert r"\textsuperscript{u}~Unpaired" in (report.folder / "tables" / "builds.tex").read_text()
 
 
@@ -153,7 +149,7 @@ def test_the_summary_and_the_paper_say_what_is_unpaired(study, capsys):
     assert print_summary(Results(root, CAMPAIGN)) == 0
     lines = capsys.readouterr().out.splitlines()
     assert [line.split()[0] for line in lines if "*" in line] == [FALCON, "Undisturbed"]
-    assert "(unpaired, across runs), with too little data" in write_sources(report, WORKFLOW / "paper")
+    assert "(unpaired, across runs), with too little data" in paper_sources(report)["report"]
     assert "different runs are unpaired" in (report.folder / "tables" / "operations.tex").read_text()
     assert ", unpaired)" in (report.folder / "tables" / "claims.tex").read_text()
     assert draw(report.hosts[0], "drift")

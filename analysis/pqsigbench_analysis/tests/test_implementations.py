@@ -4,18 +4,15 @@ import pytest
 
 from pqsigbench.config.campaign import Sweeps, Workloads
 from pqsigbench.paths import WORKFLOW, Results
-from pqsigbench_analysis.capacity.chains import load_chains
-from pqsigbench_analysis.findings import ceiling, ranking
-from pqsigbench_analysis.findings import observations as findings
+from pqsigbench_analysis.capacity.chain_files import load_chains
+from pqsigbench_analysis.findings import ceiling, observations, ranking
 from pqsigbench_analysis.findings.claims.judging import judge_all
-from pqsigbench_analysis.paper.document import write_documents
-from pqsigbench_analysis.tables.columns import FIGURE_INDEX
-from pqsigbench_analysis.tables.frames import write_rows
 from pqsigbench_analysis.tables.report import Report
 from pqsigbench_analysis.tabulation.chains import write_capacity_tables
 from pqsigbench_analysis.tabulation.measured import write_tables
 from pqsigbench_analysis.terminal.summary import print_summary
 from pqsigbench_testing.generated import CAMPAIGN, GeneratedHost, generate_run
+from pqsigbench_testing.reports import paper_sources
 
 SCHEMES = ["ml-dsa-44", "falcon-512", "fn-dsa-512", "ecdsa-secp256k1", "bls12-381"]
 OURS = {"scheme": "falcon-512", "implementation": "falcon-builtin"}
@@ -57,9 +54,8 @@ def host(results):
 
 @pytest.fixture(scope="module")
 def prose(results):
-    write_capacity_tables(results.report, load_chains(WORKFLOW / "configs" / "chains"))
-    write_rows(results.report / "figures", FIGURE_INDEX, [])
-    return " ".join(" ".join(write_documents(Report(results.report), WORKFLOW / "paper").values()).split())
+    write_capacity_tables(results.report, load_chains(WORKFLOW / "configs" / "chains"), {})
+    return " ".join(paper_sources(results.report).values())
 
 
 def test_our_verifier_is_labelled_and_stands_for_nothing(host):
@@ -78,11 +74,11 @@ def test_our_verifier_is_labelled_and_stands_for_nothing(host):
 
 def test_a_further_implementation_enters_no_finding(host):
     assert host.rows("cold", **OURS)
-    assert len(findings.cold_over_warm(host)) == len(SCHEMES)
+    assert len(observations.cold_over_warm(host)) == len(SCHEMES)
     sampled = host.rows("rejection", input="valid", primary=True, worst_case="sample")
     repeated = [row for row in sampled if row["slowest_input_ns"]]
-    assert len(findings.slowest_over_valid(host)) == len(repeated)
-    assert max(findings.sweep_effect(host, "message_bytes").factors) < 3
+    assert len(observations.slowest_over_valid(host)) == len(repeated)
+    assert max(observations.sweep_effect(host, "message_bytes").factors) < 3
 
 
 def test_a_batch_is_timed_per_signature_against_both_single_calls(host):

@@ -11,8 +11,7 @@ from pathlib import Path
 import pytest
 
 from pqsigbench.paths import WORKFLOW, Results
-from pqsigbench_analysis.__main__ import main
-from pqsigbench_analysis.outputs import NOTEBOOKS, outputs
+from pqsigbench_analysis.outputs import NOTEBOOKS, OUTPUTS
 from pqsigbench_testing.generated import CAMPAIGN, GeneratedHost, generate_run
 
 pytestmark = pytest.mark.slow
@@ -70,7 +69,7 @@ def notebooks_of(project):
 
 def test_pages_are_self_contained_and_keep_text_as_typed(project):
     files = {file.name: file.read_text() for file in notebooks_of(project).iterdir()}
-    assert sorted(f"notebooks/{name}" for name in files) == sorted(outputs("notebooks", project))
+    assert sorted(f"notebooks/{name}" for name in files) == sorted(OUTPUTS["notebooks"])
     assert "data:image/png" in files["figures.html"]
     for text in files.values():
         assert "&lt;b&gt;R&amp;D&lt;/b&gt; $x_1$" in text
@@ -80,12 +79,19 @@ def test_pages_are_self_contained_and_keep_text_as_typed(project):
     assert "Which limit does each scheme hit first" in files["index.html"]
 
 
-def test_jupyter_runs_them_unchanged_in_a_copy_of_the_report(project, tmp_path):
+def test_jupyter_runs_them_unchanged_in_a_copy_of_the_report_and_they_write_nothing(project, tmp_path):
     shutil.copytree(notebooks_of(project).parent, tmp_path / "copy")
     files = [tmp_path / "copy" / "notebooks" / f"{name}.ipynb" for name in NOTEBOOKS]
     command = [sys.executable, "-c", "from nbclient.cli import main; main()", "--inplace", *files]
     path = f"{Path(sys.executable).parent}:{os.environ['PATH']}"
+
+    def other_files():
+        found = (each for each in (tmp_path / "copy").rglob("*") if each.is_file() and each not in files)
+        return {each: each.stat().st_mtime_ns for each in found}
+
+    before = other_files()
     subprocess.run(command, check=True, env=os.environ | {"PATH": path, "HOME": str(tmp_path)})
+    assert other_files() == before
     for file in files:
         again, stored = (json.loads(each.read_text()) for each in (file, notebooks_of(project) / file.name))
         assert again != stored
@@ -107,13 +113,15 @@ def test_a_second_report_has_the_same_bytes_and_keeps_what_a_reader_typed(projec
     assert [after[name] for name in after.keys() - before.keys()] == [edited]
 
 
-def test_a_users_mistake_is_a_message_and_no_traceback(tmp_path, capfd):
-    notebook, page = WORKFLOW / "analysis" / "notebooks" / "tables.py", tmp_path / "tables.html"
-    assert (
-        main(["notebook", str(notebook), str(page), "--results", str(tmp_path), "--configs", str(tmp_path)])
-        == 2
-    )
-    printed = capfd.readouterr().err
-    assert "There is nothing to report" in printed
-    assert "Traceback" not in printed
-    assert not page.exists()
+def test_an_edited_notebook_changes_the_papers_table_once_it_is_the_studys(project, tmp_path):
+    project = shutil.copytree(project, tmp_path / "mine", symlinks=True)
+    shutil.copytree(WORKFLOW / "configs", project / "configs")
+    table = Results(project, CAMPAIGN).report / "tables" / "medians.tex"
+    assert "Falcon-512 &" in table.read_text()
+    typed = "on_every_host(host, operations.medians)"
+    mine = typed + ".rename(index={'Falcon-512': 'Mine & 100%'}).assign(Answer=42)"
+    edited = (notebooks_of(project) / "operations.ipynb").read_text().replace(typed, mine)
+    write(project / "configs" / "notebooks" / "operations.ipynb", edited)
+    snakemake(project)
+    assert re.search(r"Mine \\& 100\\% &.* & 42 \\\\", table.read_text())
+    assert "Mine &amp; 100%" in (notebooks_of(project) / "operations.html").read_text()

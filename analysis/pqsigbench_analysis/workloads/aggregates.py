@@ -8,18 +8,12 @@ from pqsigbench_analysis.layout.style import Drawing
 from pqsigbench_analysis.layout.table import PaperTable, numeric
 from pqsigbench_analysis.layout.wording import microseconds, whole
 from pqsigbench_analysis.loading.hosts import LoadedHost
-from pqsigbench_analysis.tables.columns import LABELS, QUIET, SUBJECT, TIMING, Row, counts, numbers
+from pqsigbench_analysis.tables.columns import LABELS, QUIET, SUBJECT, TIMING, Row, Table
 from pqsigbench_analysis.tables.report import HostReport
 from pqsigbench_analysis.tables.shared_columns import timed_call
 
-COLUMNS = (
-    SUBJECT
-    | counts("votes aggregate_bytes")
-    | TIMING
-    | numbers("ns_per_vote")
-    | LABELS
-    | QUIET
-    | numbers("quiet_ns_per_vote")
+TABLE = Table(
+    "aggregates", SUBJECT, "votes aggregate_bytes", TIMING, "ns_per_vote", LABELS, QUIET, "quiet_ns_per_vote"
 )
 
 
@@ -57,3 +51,7 @@ def aggregates_table(host: HostReport) -> PaperTable:
     notes = ["The keys are already prepared.", cells.MARGIN_NOTE, *cells.gap_notes(host, "aggregate")]
     caption = f"Time to check one aggregate of votes on {host.label}, in µs."
     return PaperTable(caption, columns, rows, notes, wide=False)
+
+
+FIGURES = {"aggregates": aggregates_figure}
+PAPER_TABLES = {"aggregates": aggregates_table}

@@ -9,33 +9,18 @@ from pqsigbench_analysis.layout.style import MEDIAN_INTERVAL, MICROSECONDS, Draw
 from pqsigbench_analysis.layout.table import PaperTable, numeric, text
 from pqsigbench_analysis.layout.wording import DASH, whole
 from pqsigbench_analysis.loading.hosts import LoadedHost, is_portable
-from pqsigbench_analysis.tables.columns import (
-    LABELS,
-    PAIRING,
-    QUIET,
-    RATIO,
-    SUBJECT,
-    TIMING,
-    Row,
-    counts,
-    numbers,
-    texts,
-)
+from pqsigbench_analysis.tables.columns import LABELS, PAIRING, QUIET, RATIO, SUBJECT, TIMING, Row, Table
 from pqsigbench_analysis.tables.comparisons import Comparisons
 from pqsigbench_analysis.tables.report import HostReport
 from pqsigbench_analysis.tables.shared_columns import median_ns, quiet_median_ns, timed_call
 
-_AGAINST = RATIO | PAIRING | numbers("median_ns")
-COLUMNS = (
-    SUBJECT
-    | counts("batch_size message_bytes")
-    | TIMING
-    | {f"{single}_{name}": kind for single in ("single", "primary") for name, kind in _AGAINST.items()}
-    | texts("primary_implementation")
-    | LABELS
-    | QUIET
-    | numbers("quiet_single_median_ns quiet_primary_median_ns")
-    | texts("single_time primary_time")
+_AGAINST = f"{RATIO} {PAIRING} median_ns".split()
+TABLE = Table(
+    "batches",
+    f"{SUBJECT} batch_size message_bytes {TIMING}",
+    *(f"{single}_{name}" for single in ("single", "primary") for name in _AGAINST),
+    f"primary_implementation {LABELS} {QUIET}",
+    "quiet_single_median_ns quiet_primary_median_ns single_time primary_time",
 )
 
 
@@ -94,3 +79,7 @@ def batches_table(host: HostReport) -> PaperTable:
 
 def _against(row: Row, single: str) -> Row | None:
     return {name: row[f"{single}_{name}"] for name in (*_AGAINST, "time")} if row[f"{single}_ratio"] else None
+
+
+FIGURES = {"batches": batches_figure}
+PAPER_TABLES = {"batches": batches_table}

@@ -8,29 +8,12 @@ from pqsigbench_analysis.layout.style import MEDIAN_INTERVAL, MICROSECONDS, Draw
 from pqsigbench_analysis.layout.table import PaperTable, numeric, text
 from pqsigbench_analysis.layout.wording import duration, microseconds, whole
 from pqsigbench_analysis.loading.hosts import LoadedHost
-from pqsigbench_analysis.tables.columns import (
-    BLOCK,
-    LABELS,
-    QUIET_BLOCK,
-    SUBJECT,
-    Row,
-    counts,
-    flags,
-    numbers,
-)
+from pqsigbench_analysis.tables.columns import BLOCK, LABELS, QUIET_BLOCK, SUBJECT, Row, Table
 from pqsigbench_analysis.tables.frames import per_transaction
 from pqsigbench_analysis.tables.report import HostReport
 from pqsigbench_analysis.tables.shared_columns import timed_block
 
-COLUMNS = (
-    SUBJECT
-    | BLOCK
-    | counts("block_weight")
-    | numbers("weight_per_tx")
-    | flags("hypothetical")
-    | LABELS
-    | QUIET_BLOCK
-)
+TABLE = Table("bitcoin", SUBJECT, BLOCK, "block_weight weight_per_tx hypothetical", LABELS, QUIET_BLOCK)
 LIVE_SCHEME = "ecdsa-secp256k1"
 
 
@@ -80,3 +63,7 @@ def bitcoin_table(host: HostReport) -> PaperTable:
         notes.insert(1, f"The ratio is to the time of {baseline['scheme_name']}.")
     caption = f"Blocks of Bitcoin spends with one input and two outputs on {host.label}."
     return PaperTable(caption, columns, rows, notes)
+
+
+FIGURES = {"bitcoin": bitcoin_figure}
+PAPER_TABLES = {"bitcoin": bitcoin_table}

@@ -9,23 +9,17 @@ from pqsigbench_analysis.layout.table import PaperTable, numeric
 from pqsigbench_analysis.layout.wording import microseconds, multiple, series, span
 from pqsigbench_analysis.loading.hosts import LoadedHost
 from pqsigbench_analysis.statistics.ratios import ratio_by_round, unpaired_ratio
-from pqsigbench_analysis.tables.columns import LABELS, QUIET, SUBJECT, TIMING, Row, flags, numbers, texts
+from pqsigbench_analysis.tables.columns import LABELS, QUIET, SUBJECT, TIMING, Row, Table
 from pqsigbench_analysis.tables.report import HostReport
 from pqsigbench_analysis.tables.shared_columns import median_ns, named, timed_call
 from pqsigbench_analysis.tables.times import Time
 from pqsigbench_analysis.workloads.bitcoin import LIVE_SCHEME
 
 _OVER_OWN = ("over_own", "over_own_ci_low", "over_own_ci_high")
-COLUMNS = (
-    SUBJECT
-    | TIMING
-    | numbers(" ".join(["own_median_ns", *_OVER_OWN]))
-    | texts("interpreter")
-    | flags("hypothetical")
-    | LABELS
-    | QUIET
-    | numbers("quiet_own_median_ns")
-    | texts("over_own_time")
+TABLE = Table(
+    "bitcoin_core",
+    f"{SUBJECT} {TIMING} own_median_ns over_own over_own_ci_low over_own_ci_high interpreter hypothetical",
+    f"{LABELS} {QUIET} quiet_own_median_ns over_own_time",
 )
 _LIFTED = (
     "Two rules of Core are lifted for every scheme: the limit of 520 bytes on a witness element, and the "
@@ -87,3 +81,7 @@ def bitcoin_core_table(host: HostReport) -> PaperTable:
         notes.append(f"The first ratio is to the time of {baseline['scheme_name']}.")
     caption = f"One P2WPKH spend in Bitcoin Core's script interpreter on {host.label}, without batches."
     return PaperTable(caption, columns, rows, notes + cells.gap_notes(host, "bitcoin-core"))
+
+
+FIGURES = {"bitcoin-core": bitcoin_core_figure}
+PAPER_TABLES = {"bitcoin-core": bitcoin_core_table}

@@ -12,33 +12,17 @@ from pqsigbench_analysis.layout.table import PaperTable, numeric, text
 from pqsigbench_analysis.layout.wording import microseconds, rounded, whole
 from pqsigbench_analysis.loading.hosts import LoadedHost
 from pqsigbench_analysis.tables.cell_ratios import over_first
-from pqsigbench_analysis.tables.columns import (
-    BLOCK,
-    LABELS,
-    QUIET_BLOCK,
-    SUBJECT,
-    Row,
-    numbers,
-    ratio_columns,
-    texts,
-)
+from pqsigbench_analysis.tables.columns import BLOCK, LABELS, QUIET_BLOCK, SUBJECT, Row, Table, ratio_columns
 from pqsigbench_analysis.tables.frames import per_transaction
 from pqsigbench_analysis.tables.report import HostReport
 from pqsigbench_analysis.tables.shared_columns import median_ns, quiet_median_ns, timed_block
 
-COLUMNS = (
-    SUBJECT
-    | texts("workload")
-    | BLOCK
-    | texts("sweep")
-    | numbers("hash_ns signatures_ns state_ns signing_median_ns signing_mean_ns")
-    | numbers("signature_bytes_mean state_bytes_per_account")
-    | LABELS
-    | texts("signing_run")
-    | QUIET_BLOCK
-    | numbers("quiet_hash_ns quiet_signatures_ns quiet_state_ns")
-    | numbers("quiet_signing_median_ns quiet_signing_mean_ns")
-    | ratio_columns("over_first")
+TABLE = Table(
+    "blocks",
+    f"{SUBJECT} workload {BLOCK} sweep hash_ns signatures_ns state_ns signing_median_ns signing_mean_ns",
+    f"signature_bytes_mean state_bytes_per_account {LABELS} signing_run {QUIET_BLOCK}",
+    "quiet_hash_ns quiet_signatures_ns quiet_state_ns quiet_signing_median_ns quiet_signing_mean_ns",
+    ratio_columns("over_first"),
 )
 _PART_NOTE = "A part is left out where the run could not tell its time."
 _SETTINGS = ("transactions", "senders", "payload_bytes", "key_location", "threads")
@@ -125,10 +109,7 @@ def blocks_table(host: HostReport) -> PaperTable:
             whole(row["transactions"]),
             whole(row["block_bytes"]),
             cells.beside_shown(row, "signing_mean_ns"),
-            *(
-                _time_of_one(row, column)
-                for column in ("shown_hash_ns", "shown_signatures_ns", "shown_median_ns")
-            ),
+            *_times_of_one(row, "hash", "signatures", "median"),
             cells.margin(row),
             *(rounded(row[column]) for column in ("shown_tx_per_s", "shown_tx_per_s_low")),
         ]
@@ -153,10 +134,7 @@ def sweeps_table(host: HostReport) -> PaperTable:
             *(row[setting] if setting == "key_location" else whole(row[setting]) for setting in _SETTINGS),
             whole(row["bytes_per_tx"]),
             whole(row["state_bytes_per_account"]),
-            *(
-                _time_of_one(row, part)
-                for part in ("shown_hash_ns", "shown_signatures_ns", "shown_state_ns", "shown_median_ns")
-            ),
+            *_times_of_one(row, *_PARTS, "median"),
             cells.margin(row),
             *cells.named_ratio(row, "over_first"),
         ]
@@ -173,5 +151,9 @@ def sweeps_table(host: HostReport) -> PaperTable:
     )
 
 
-def _time_of_one(row: Row, column: str) -> str:
-    return microseconds(None if row[column] is None else row[column] / row["transactions"])
+def _times_of_one(row: Row, *parts: str) -> list[str]:
+    return [microseconds(cells.field(row, f"shown_{part}_ns", row["transactions"])) for part in parts]
+
+
+FIGURES = {"blocks": blocks_figure, "sweeps": sweeps_figure, "key-location": key_location_figure}
+PAPER_TABLES = {"blocks": blocks_table, "sweeps": sweeps_table}

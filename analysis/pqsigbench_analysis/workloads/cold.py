@@ -9,29 +9,15 @@ from pqsigbench_analysis.layout.table import PaperTable, numeric
 from pqsigbench_analysis.layout.wording import duration
 from pqsigbench_analysis.loading.hosts import LoadedHost
 from pqsigbench_analysis.tables.cell_ratios import ratio_row
-from pqsigbench_analysis.tables.columns import (
-    BLOCK,
-    LABELS,
-    QUIET_BLOCK,
-    SUBJECT,
-    Row,
-    numbers,
-    ratio_columns,
-    texts,
-)
+from pqsigbench_analysis.tables.columns import BLOCK, LABELS, QUIET_BLOCK, SUBJECT, Row, Table, ratio_columns
 from pqsigbench_analysis.tables.frames import per_transaction
 from pqsigbench_analysis.tables.report import HostReport
 from pqsigbench_analysis.tables.shared_columns import median_ns, quiet_median_ns, timed_block
 
-COLUMNS = (
-    SUBJECT
-    | BLOCK
-    | numbers("warm_median_ns")
-    | LABELS
-    | texts("warm_run")
-    | QUIET_BLOCK
-    | numbers("quiet_warm_median_ns")
-    | ratio_columns("over_warm")
+TABLE = Table(
+    "cold",
+    f"{SUBJECT} {BLOCK} warm_median_ns {LABELS} warm_run {QUIET_BLOCK} quiet_warm_median_ns",
+    ratio_columns("over_warm"),
 )
 
 
@@ -74,3 +60,7 @@ def cold_table(host: HostReport) -> PaperTable:
     caption = f"The published block on {host.label}, validated in a running process and by a new one."
     notes = [cells.MARGIN_NOTE, "Where one time of a row is as found, so is the other."]
     return PaperTable(caption, columns, rows, [*notes, *cells.gap_notes(host, "cold")])
+
+
+FIGURES = {"cold": cold_figure}
+PAPER_TABLES = {"cold": cold_table}

@@ -8,11 +8,11 @@ from pqsigbench_analysis.layout.style import Drawing
 from pqsigbench_analysis.layout.table import PaperTable, numeric
 from pqsigbench_analysis.loading.hosts import LoadedHost
 from pqsigbench_analysis.tables.cell_ratios import over_first
-from pqsigbench_analysis.tables.columns import LABELS, QUIET, SUBJECT, TIMING, Row, counts, ratio_columns
+from pqsigbench_analysis.tables.columns import LABELS, QUIET, SUBJECT, TIMING, Row, Table, ratio_columns
 from pqsigbench_analysis.tables.report import HostReport, grouped
 from pqsigbench_analysis.tables.shared_columns import timed_call
 
-COLUMNS = SUBJECT | counts("message_bytes") | TIMING | LABELS | QUIET | ratio_columns("over_first")
+TABLE = Table("message_sizes", SUBJECT, "message_bytes", TIMING, LABELS, QUIET, ratio_columns("over_first"))
 
 
 def rows(host: LoadedHost) -> Iterator[Row]:
@@ -41,3 +41,7 @@ def message_sizes_table(host: HostReport) -> PaperTable:
         columns += numeric("Median", "±", group=f"{length:,} B")
     caption = f"Verification against the length of the message on {host.label}, in µs."
     return PaperTable(caption, columns, rows, [cells.MARGIN_NOTE])
+
+
+FIGURES = {"message-sizes": message_sizes_figure}
+PAPER_TABLES = {"message-sizes": message_sizes_table}

@@ -9,20 +9,11 @@ from pqsigbench_analysis.layout.style import MEDIAN_INTERVAL, MICROSECONDS, Draw
 from pqsigbench_analysis.layout.table import PaperTable, numeric, text
 from pqsigbench_analysis.layout.wording import DASH, OPERATION_NAMES, microseconds, percent, rounded, whole
 from pqsigbench_analysis.loading.hosts import LoadedHost
-from pqsigbench_analysis.tables.columns import LABELS, QUIET, SUBJECT, TIMING, Row, counts, numbers, texts
+from pqsigbench_analysis.tables.columns import LABELS, QUIET, QUIET_RATES, RATES, SUBJECT, TIMING, Row, Table
 from pqsigbench_analysis.tables.report import HostReport, grouped
 from pqsigbench_analysis.tables.shared_columns import rates, timed_call
 
-COLUMNS = (
-    SUBJECT
-    | texts("operation")
-    | TIMING
-    | numbers("per_s per_s_low per_s_high")
-    | counts("message_bytes")
-    | LABELS
-    | QUIET
-    | numbers("quiet_per_s quiet_per_s_low quiet_per_s_high")
-)
+TABLE = Table("operations", SUBJECT, "operation", TIMING, RATES, "message_bytes", LABELS, QUIET, QUIET_RATES)
 
 
 def rows(host: LoadedHost) -> Iterator[Row]:
@@ -65,7 +56,7 @@ def operations_table(host: HostReport) -> PaperTable:
     baseline = host.baseline
     rows = []
     for subject, *_ in grouped(host.rows("operations"), "scheme", "implementation"):
-        keygen, sign, verify = _operations(host, subject)
+        keygen, sign, verify = cells.calls(host, subject).values()
         row = [marks.name(subject), subject["implementation"], subject["backend"]]
         row += [*cells.median(keygen), *cells.median(sign)]
         row += [
@@ -102,7 +93,7 @@ def stability_table(host: HostReport) -> PaperTable:
     rows = []
     for subject, *_ in grouped(host.rows("operations"), "scheme", "implementation"):
         row = [marks.name(subject), subject["implementation"]]
-        operations = _operations(host, subject)
+        operations = list(cells.calls(host, subject).values())
         for each in operations:
             row.append(whole(each["samples"]) + marks.SCALED_DOWN * each["scaled_down"] if each else DASH)
             row += [percent(field(each, "cv_within")), percent(field(each, "cv_between"))]
@@ -119,12 +110,12 @@ def stability_table(host: HostReport) -> PaperTable:
     )
 
 
-def _operations(host: HostReport, subject: Row) -> list[Row | None]:
-    return [host.beside("operations", subject, operation=operation) for operation in OPERATION_NAMES]
-
-
 def _gain(pair: Row | None) -> list[str]:
     if pair is None:
         return cells.ratio(None)
     inverse = {"ratio": "ratio", "ci_low": "ci_high", "ci_high": "ci_low"}
     return cells.ratio(pair | {name: 1 / pair[of] if pair[of] else None for name, of in inverse.items()})
+
+
+FIGURES = {"operations": operations_figure, "ratios": ratios_figure}
+PAPER_TABLES = {"operations": operations_table, "builds": builds_table, "stability": stability_table}

@@ -10,23 +10,15 @@ from pqsigbench_analysis.layout.table import Column, PaperTable, numeric
 from pqsigbench_analysis.layout.wording import DASH, microseconds, multiple, percent, spaced, whole
 from pqsigbench_analysis.loading.hosts import LoadedHost
 from pqsigbench_analysis.statistics.slowest_input import slowest_input
-from pqsigbench_analysis.tables.columns import LABELS, QUIET, SUBJECT, TIMING, Row, counts, numbers, texts
+from pqsigbench_analysis.tables.columns import LABELS, QUIET, SUBJECT, TIMING, Row, Table
 from pqsigbench_analysis.tables.report import HostReport, grouped
 from pqsigbench_analysis.tables.shared_columns import timed_call
 from pqsigbench_analysis.tables.times import median_in, time_of
 
-COLUMNS = (
-    SUBJECT
-    | texts("input")
-    | TIMING
-    | numbers("max_ns slowest_input_ns")
-    | counts("distinct_inputs input_repeats")
-    | LABELS
-    | QUIET
-    | numbers("quiet_slowest_input_ns")
-    | texts("worst_case")
-    | counts("tries chain_steps max_chain_steps")
-    | numbers("valid_chain_steps")
+TABLE = Table(
+    "rejection",
+    f"{SUBJECT} input {TIMING} max_ns slowest_input_ns distinct_inputs input_repeats {LABELS} {QUIET}",
+    "quiet_slowest_input_ns worst_case tries chain_steps max_chain_steps valid_chain_steps",
 )
 INPUTS = ("valid", "wrong-message", "flipped-bit", "garbage")
 """The classes that every scheme has. They are drawn at random."""
@@ -140,3 +132,7 @@ def crafted_table(host: HostReport) -> PaperTable:
     return PaperTable(
         f"Invalid signatures that were crafted to be slow, on {host.label}.", columns, rows, notes
     )
+
+
+FIGURES = {"rejection": rejection_figure}
+PAPER_TABLES = {"rejection": rejection_table, "crafted": crafted_table}

@@ -12,31 +12,14 @@ from pqsigbench_analysis.layout.wording import multiple, percent, rounded, serie
 from pqsigbench_analysis.loading.hosts import LoadedHost
 from pqsigbench_analysis.statistics.intervals import Estimate
 from pqsigbench_analysis.tables.cell_ratios import cell_ratio
-from pqsigbench_analysis.tables.columns import (
-    LABELS,
-    PAIRING,
-    QUIET,
-    SUBJECT,
-    Row,
-    counts,
-    flags,
-    numbers,
-    texts,
-)
+from pqsigbench_analysis.tables.columns import LABELS, PAIRING, QUIET, QUIET_RATES, RATES, SUBJECT, Row, Table
 from pqsigbench_analysis.tables.report import HostReport
 from pqsigbench_analysis.tables.shared_columns import named, rates, timed_call
 
-COLUMNS = (
-    SUBJECT
-    | texts("workload")
-    | counts("threads rounds")
-    | numbers("per_s per_s_low per_s_high speedup speedup_ci_low speedup_ci_high efficiency")
-    | LABELS
-    | PAIRING
-    | QUIET
-    | numbers("quiet_per_s quiet_per_s_low quiet_per_s_high")
-    | flags("noisy")
-    | texts("speedup_time")
+TABLE = Table(
+    "scaling",
+    f"{SUBJECT} workload threads rounds {RATES} speedup speedup_ci_low speedup_ci_high efficiency",
+    f"{LABELS} {PAIRING} {QUIET} {QUIET_RATES} noisy speedup_time",
 )
 _INTERVAL = ("speedup_ci_low", "speedup_ci_high")
 
@@ -107,3 +90,7 @@ def scaling_table(host: HostReport) -> PaperTable:
     notes = ["Where a rate is as found, its speed-up is over one thread\u2019s rate as found."]
     notes += cells.gap_notes(host, "throughput")
     return PaperTable(caption, columns, rows, notes, wide=names_implementations)
+
+
+FIGURES = {"scaling": scaling_figure}
+PAPER_TABLES = {"scaling": scaling_table}

@@ -8,19 +8,18 @@ from pqsigbench_analysis.layout.style import Drawing
 from pqsigbench_analysis.layout.table import PaperTable, numeric
 from pqsigbench_analysis.layout.wording import OPERATION_NAMES, rounded
 from pqsigbench_analysis.loading.hosts import LoadedHost
-from pqsigbench_analysis.tables.columns import LABELS, SUBJECT, Row, counts, numbers, texts
+from pqsigbench_analysis.tables.columns import LABELS, SUBJECT, Row, Table
 from pqsigbench_analysis.tables.report import HostReport
 from pqsigbench_analysis.tables.shared_columns import subject
 
 _PEAKS = [f"{operation}_{kind}_bytes" for kind in ("stack", "heap") for operation in OPERATION_NAMES]
-COLUMNS = (
-    SUBJECT
-    | counts("security_level public_key_bytes secret_key_bytes max_signature_bytes")
-    | numbers("signature_bytes_mean")
-    | counts("signature_bytes_min signature_bytes_max signatures_per_key prepared_key_bytes")
-    | counts(" ".join(_PEAKS))
-    | texts("status_note status_date status_source")
-    | LABELS
+TABLE = Table(
+    "sizes",
+    SUBJECT,
+    "security_level public_key_bytes secret_key_bytes max_signature_bytes signature_bytes_mean",
+    "signature_bytes_min signature_bytes_max signatures_per_key prepared_key_bytes",
+    *_PEAKS,
+    f"status_note status_date status_source {LABELS}",
 )
 
 
@@ -65,3 +64,7 @@ def memory_table(host: HostReport) -> PaperTable:
     return PaperTable(
         f"Peak memory of one operation on {host.label}, in kB.", columns, rows, notes, wide=False
     )
+
+
+FIGURES = {"sizes": sizes_figure}
+PAPER_TABLES = {"memory": memory_table}

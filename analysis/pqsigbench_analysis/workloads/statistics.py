@@ -12,19 +12,14 @@ from pqsigbench_analysis.layout.table import PaperTable, numeric
 from pqsigbench_analysis.layout.wording import DASH, OPERATION_NAMES, percent, rounded, whole
 from pqsigbench_analysis.loading.hosts import LoadedHost
 from pqsigbench_analysis.statistics.distribution import batch_means, describe
-from pqsigbench_analysis.tables.columns import LABELS, SUBJECT, Row, counts, numbers, texts
+from pqsigbench_analysis.tables.columns import LABELS, SUBJECT, Row, Table
 from pqsigbench_analysis.tables.report import HostReport
 from pqsigbench_analysis.tables.shared_columns import subject
 
-COLUMNS = (
-    SUBJECT
-    | texts("operation unit")
-    | counts("count")
-    | numbers("mean_ns median_ns sd_ns cv min_ns p1_ns p5_ns p25_ns p75_ns p95_ns p99_ns max_ns iqr_ns")
-    | counts("outliers_3sd outliers_iqr")
-    | numbers("jarque_bera jarque_bera_p")
-    | LABELS
-    | numbers("cv_of_rates")
+TABLE = Table(
+    "statistics",
+    f"{SUBJECT} operation unit count mean_ns median_ns sd_ns cv min_ns p1_ns p5_ns p25_ns p75_ns p95_ns",
+    f"p99_ns max_ns iqr_ns outliers_3sd outliers_iqr jarque_bera jarque_bera_p {LABELS} cv_of_rates",
 )
 
 
@@ -89,8 +84,11 @@ def _probability(value: float | None) -> str:
     return DASH if value is None else "<0.001" if value < 0.001 else f"{value:.3f}"
 
 
-statistics_verify_table = partial(_table, operation="verify", unit="call")
-statistics_verify_batches_table = partial(_table, operation="verify", unit="batch")
-statistics_sign_table = partial(_table, operation="sign", unit="call")
-statistics_sign_batches_table = partial(_table, operation="sign", unit="batch")
-statistics_keygen_table = partial(_table, operation="keygen", unit="call")
+FIGURES = {"distribution": distribution_figure}
+PAPER_TABLES = {
+    "statistics-verify": partial(_table, operation="verify", unit="call"),
+    "statistics-verify-batches": partial(_table, operation="verify", unit="batch"),
+    "statistics-sign": partial(_table, operation="sign", unit="call"),
+    "statistics-sign-batches": partial(_table, operation="sign", unit="batch"),
+    "statistics-keygen": partial(_table, operation="keygen", unit="call"),
+}

@@ -11,29 +11,21 @@ from pqsigbench_analysis.tables.cell_ratios import ratio_row
 from pqsigbench_analysis.tables.columns import (
     LABELS,
     QUIET,
+    QUIET_RATES,
+    RATES,
     SUBJECT,
     TIMING,
     Row,
-    counts,
-    numbers,
+    Table,
     ratio_columns,
-    texts,
 )
 from pqsigbench_analysis.tables.report import HostReport
 from pqsigbench_analysis.tables.shared_columns import rates, timed_call
-from pqsigbench_analysis.tables.times import Time
 
-COLUMNS = (
-    SUBJECT
-    | counts("tree_height signatures_per_key max_signature_bytes")
-    | texts("operation")
-    | TIMING
-    | LABELS
-    | QUIET
-    | ratio_columns("over_first")
-    | counts("life_points")
-    | numbers("per_s per_s_low per_s_high quiet_per_s quiet_per_s_low quiet_per_s_high")
-    | ratio_columns("over_lowest")
+TABLE = Table(
+    "xmss_heights",
+    f"{SUBJECT} tree_height signatures_per_key max_signature_bytes operation {TIMING} {LABELS} {QUIET}",
+    f"{ratio_columns('over_first')} life_points {RATES} {QUIET_RATES} {ratio_columns('over_lowest')}",
 )
 
 
@@ -120,5 +112,9 @@ def xmss_heights_table(host: HostReport) -> PaperTable:
 def _cells(row: Row | None) -> list[str]:
     if not row:
         return [DASH] * 4
-    mean = duration(row["shown_mean_ns"]) + marks.AS_FOUND * (row["time"] == Time.AS_FOUND)
+    mean = duration(row["shown_mean_ns"]) + marks.as_found(row)
     return [mean, rounded(row["shown_per_s"]), *cells.named_ratio(row, "over_lowest")]
+
+
+FIGURES = {"xmss-heights": xmss_heights_figure}
+PAPER_TABLES = {"xmss-heights": xmss_heights_table}

@@ -1,13 +1,9 @@
 import pytest
 
-from pqsigbench.paths import WORKFLOW, Results
-from pqsigbench_analysis.paper.document import write_documents
-from pqsigbench_analysis.paper.settings import PaperSettings
-from pqsigbench_analysis.tables.columns import FIGURE_INDEX
-from pqsigbench_analysis.tables.frames import write_rows
-from pqsigbench_analysis.tables.report import Report
+from pqsigbench.paths import Results
 from pqsigbench_analysis.tabulation.measured import write_tables
 from pqsigbench_testing.generated import CAMPAIGN, GeneratedHost, generate_run
+from pqsigbench_testing.reports import paper_sources
 
 
 @pytest.fixture(scope="session")
@@ -20,7 +16,6 @@ def measured_tables(tmp_path_factory):
             results.root, host or GeneratedHost(cores=2), "quick", schemes, settings={"rounds": 6} | settings
         )
         write_tables(results)
-        write_rows(results.report / "figures", FIGURE_INDEX, [])
         return results.report
 
     return make
@@ -28,10 +23,4 @@ def measured_tables(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def paper_source():
-    def source(folder, document="report", chains=()):
-        sources = write_documents(
-            Report(folder), WORKFLOW / "paper", PaperSettings.model_construct(chains=chains)
-        )
-        return " ".join(sources[document].split())
-
-    return source
+    return lambda folder, document="report", chains=(): paper_sources(folder, chains)[document]

@@ -1,9 +1,11 @@
 import pytest
 
 from pqsigbench.paths import WORKFLOW
-from pqsigbench_analysis.capacity import model
-from pqsigbench_analysis.capacity.chains import Chain, load_chains
+from pqsigbench_analysis.capacity.chain_files import load_chains
+from pqsigbench_analysis.capacity.chains import Chain
+from pqsigbench_analysis.capacity.limits import required_tps
 from pqsigbench_analysis.capacity.transactions import Sizes
+from pqsigbench_testing import chain_model as model
 
 CHAINS = load_chains(WORKFLOW / "configs" / "chains")
 ECDSA = Sizes("ecdsa-secp256k1", 33, 71, 72)
@@ -28,8 +30,8 @@ def chain(**rules):
 )
 def test_published_rates_give_the_published_headroom(scenario, rate, required, headroom):
     decimals = len(headroom.partition(".")[2])
-    assert round(model.required_tps(CHAINS[scenario])) == required
-    assert f"{model.simple_headroom(CHAINS[scenario], rate):.{decimals}f}" == headroom
+    assert round(required_tps(CHAINS[scenario])) == required
+    assert f"{rate / required_tps(CHAINS[scenario]):.{decimals}f}" == headroom
 
 
 @pytest.mark.parametrize(

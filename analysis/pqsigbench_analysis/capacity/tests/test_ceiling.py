@@ -3,11 +3,12 @@ import shutil
 import pytest
 
 from pqsigbench.paths import WORKFLOW
-from pqsigbench_analysis.capacity.chains import Chain, load_chains
-from pqsigbench_analysis.tables.frames import write_rows
+from pqsigbench_analysis.capacity.chain_files import load_chains
+from pqsigbench_analysis.capacity.chains import Chain
 from pqsigbench_analysis.tables.report import Report
 from pqsigbench_analysis.tabulation.chains import write_capacity_tables
 from pqsigbench_testing.generated import GeneratedHost
+from pqsigbench_testing.reports import rewrite
 
 SHIPPED = load_chains(WORKFLOW / "configs" / "chains")
 # About 20,000 Falcon transactions a second fill the link, and 10,000 of ML-DSA.
@@ -35,9 +36,9 @@ def with_rates(measured, folder, ours):
     for row in report.rows("blocks"):
         row |= {"hash_ns": 1, "state_ns": 0}
     for table in ("operations", "blocks"):
-        write_rows(folder / "tables", table, report.rows(table))
-    write_rows(folder / "tables", "batches", [])
-    write_capacity_tables(folder, FAST)
+        rewrite(folder, table, report.rows(table))
+    rewrite(folder, "batches", [])
+    write_capacity_tables(folder, FAST, {})
     return folder
 
 
@@ -68,13 +69,13 @@ def test_a_verifier_that_is_no_faster_changes_nothing(measured, tmp_path, paper_
 
 
 def test_where_bytes_bind_the_ceiling_is_the_librarys_headroom(measured):
-    write_capacity_tables(measured, SHIPPED)
+    write_capacity_tables(measured, SHIPPED, {})
     (row,) = Report(measured).rows("ceiling", scenario="bitcoin")
     assert row["headroom"] == row["library_headroom"]
 
 
 def test_the_paper_prices_the_primary_implementation_alone(measured, paper_source):
-    write_capacity_tables(measured, SHIPPED)
+    write_capacity_tables(measured, SHIPPED, {})
     paper_source(measured)
     assert len(Report(measured).rows("gas_prices", scheme="falcon-512")) == 2
     assert (measured / "tables" / "gas.tex").read_text().count("Falcon-512") == 1
@@ -82,7 +83,7 @@ def test_the_paper_prices_the_primary_implementation_alone(measured, paper_sourc
 
 def test_a_spend_is_not_compared_with_parts(measured_tables):
     folder = measured_tables(RIVALS, further_implementations=[])
-    write_capacity_tables(folder, SHIPPED)
+    write_capacity_tables(folder, SHIPPED, {})
     compared = set(Report(folder).frame("ceiling")["scenario"])
     assert {"shards-4", "shards-4-threads"} <= compared
     assert "bitcoin" not in compared
@@ -93,6 +94,6 @@ def test_a_spend_is_not_compared_with_parts(measured_tables):
 )
 def test_without_its_blocks_on_real_hardware_nothing_is_said(measured_tables, paper_source, host):
     folder = measured_tables(["falcon-512"], host, rounds=2)
-    write_capacity_tables(folder, SHIPPED)
+    write_capacity_tables(folder, SHIPPED, {})
     assert Report(folder).rows("ceiling") == []
     assert "a faster Falcon" not in paper_source(folder)

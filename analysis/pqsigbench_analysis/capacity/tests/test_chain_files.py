@@ -1,11 +1,14 @@
 import re
 
 import pytest
+from pydantic import TypeAdapter, ValidationError
 
 from pqsigbench.errors import UserError
 from pqsigbench.paths import WORKFLOW
-from pqsigbench_analysis.capacity.chains import MAX_CHAINS, Chain, load_chains
+from pqsigbench_analysis.capacity.chain_files import MAX_CHAINS, load_chains
+from pqsigbench_analysis.capacity.chains import RULES, Chain
 from pqsigbench_analysis.capacity.columns import CAPACITY
+from pqsigbench_analysis.layout.wording import exact
 from pqsigbench_analysis.tables.columns import LABELS
 
 
@@ -17,29 +20,29 @@ def load(tmp_path, text, name="mine.yml"):
 def test_every_shipped_rule_has_a_status_a_date_and_a_source():
     chains = load_chains(WORKFLOW / "configs" / "chains")
     assert {"bitcoin", "ethereum", "solana", "example", "shards-4-cross"} <= chains.keys()
-    rules = [rule for chain in chains.values() for _, rule in chain.rules()]
-    assert all(rule.status and rule.date and rule.source for rule in rules)
-    assert not [rule for rule in rules if rule.status == "live" and rule.source == "assumed"]
+    rules = [rule for chain in chains.values() for _, rule in chain.stated()]
+    assert all(rule["status"] and rule["date"] and rule["source"] for rule in rules)
+    assert not [rule for rule in rules if rule["status"] == "live" and rule["source"] == "assumed"]
 
 
 def test_a_rule_takes_from_its_file_what_it_does_not_say(tmp_path):
     text = (
         "status: Live\ndate: 2026-01\nsource: ours\ntarget_tps: 5\nthreads: {value: 2, status: hypothetical}"
     )
-    rules = dict(load(tmp_path, text)["mine"].rules())
-    assert rules["target_tps"].model_dump() == {
+    rules = dict(load(tmp_path, text)["mine"].stated())
+    assert rules["target_tps"] == {
         "value": 5,
         "status": "live",
         "date": "2026-01",
         "source": "ours",
     }
-    assert (rules["threads"].status, rules["threads"].source) == ("hypothetical", "ours")
+    assert (rules["threads"]["status"], rules["threads"]["source"]) == ("hypothetical", "ours")
 
 
 @pytest.mark.parametrize("number", ["10000", "10_000", "10,000", "1e4", "{value: 10_000}", '"10 000"'])
 def test_numbers_as_people_type_them(tmp_path, number):
     chains = load(tmp_path, f"\ufeff\r\ntarget_tps: {number}\r\n\r\n", name="My Chaîne.YAML")
-    assert (chains["my-chaîne"].target_tps.value, chains["my-chaîne"].name) == (10_000, "My Chaîne")
+    assert (chains["my-chaîne"].target_tps, chains["my-chaîne"].name) == (10_000, "My Chaîne")
 
 
 @pytest.mark.parametrize(
@@ -55,6 +58,14 @@ def test_numbers_as_people_type_them(tmp_path, number):
             "target_tps: 5\nnative: {scheme: ED2551, public_key_bytes: 0, signature_bytes: 64}",
             "native.scheme: 'ed2551' is no known scheme. Did you mean 'ed25519'",
         ),
+        (
+            "target_tps:\n  value: 5\n  sorce: me",
+            "mine.yml:3: target_tps.sorce: unknown key. Did you mean 'source'",
+        ),
+        ("target_tps: {status: live}", "target_tps.value: this key is required"),
+        ("target_tps: {value: 5, status: soon}", "target_tps.status: .*'live' or 'hypothetical'"),
+        ("target_tps: {value: 0}", "target_tps: .*greater than"),
+        ("[5]", "mine.yml:1: .*dictionary"),
         ("target_tps: fast", "'fast' is not a number"),
         ("target_tps: 5\nvalidation_share: 25", "mine.yml:2: validation_share.*less than or equal to 1"),
         ("target_tps: 5\nstatus: planned", "'live' or 'hypothetical'"),
@@ -99,7 +110,7 @@ def test_a_bad_file_is_refused_with_its_cause(tmp_path, text, message):
 
 def test_words_as_people_type_them(tmp_path):
     text = "target_tps: 5\nblock_interval_seconds: 1\nrelay: Forward first\ntime: as-found\ncosigner: Ed25519"
-    rules = {key: rule.value for key, rule in load(tmp_path, text)["mine"].rules()}
+    rules = {key: rule["value"] for key, rule in load(tmp_path, text)["mine"].stated()}
     assert (rules["relay"], rules["time"], rules["cosigner"]) == ("forward_first", "as_found", "ed25519")
 
 
@@ -113,8 +124,8 @@ def test_the_manual_shows_the_example_whole_and_names_every_key_and_column():
     assert example in manual
     assert len(example.splitlines()) <= 20
     named = set(re.findall(r"\w+", manual + (WORKFLOW / "docs" / "chain-tables.md").read_text()))
-    columns = {column for table in CAPACITY.values() for column in table.columns} - {*LABELS, "backend"}
-    assert {*Chain.model_fields, *CAPACITY, *columns} - named == set()
+    columns = {column for table in CAPACITY for column in table.columns} - {*LABELS.split(), "backend"}
+    assert {*Chain.model_fields, *(table.name for table in CAPACITY), *columns} - named == set()
 
 
 def test_two_files_for_one_scenario_are_refused(tmp_path):
@@ -128,3 +139,29 @@ def test_too_many_chains_are_refused(tmp_path):
         (tmp_path / f"{number}.yml").touch()
     with pytest.raises(UserError, match=f"the limit is {MAX_CHAINS}"):
         load_chains(tmp_path)
+
+
+@pytest.mark.parametrize("key", RULES)
+def test_a_rule_is_checked_by_its_own_range_and_has_a_phrase(key):
+    rule, validate = RULES[key], TypeAdapter(Chain.model_fields[key].rebuild_annotation()).validate_python
+    if not rule.range:
+        assert all(rule.said(word) == phrase for word, phrase in rule.words.items())
+        assert rule.words
+        return
+    assert f"{exact(rule.range.most)} {rule.unit}".strip() in rule.said(rule.range.most)
+    assert [validate(end) for end in (rule.range.least, rule.range.most)] == [
+        rule.range.least,
+        rule.range.most,
+    ]
+    for outside in (rule.range.least - 1, rule.range.most + 1):
+        with pytest.raises(ValidationError):
+            validate(outside)
+
+
+def test_a_rule_that_is_removed_has_its_default_and_is_no_longer_stated():
+    chain = Chain(target_tps=5, threads=4)
+    assert (chain.but(threads=None).threads, dict(chain.but(threads=None).stated()).keys()) == (
+        1,
+        {"target_tps"},
+    )
+    assert "threads" in dict(chain.stated())

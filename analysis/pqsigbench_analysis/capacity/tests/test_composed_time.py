@@ -10,9 +10,10 @@ from pqsigbench_analysis.capacity.composition import composition_rows
 from pqsigbench_analysis.capacity.headroom import headroom_rows
 from pqsigbench_analysis.capacity.prices import gas_rows, weight_rows
 from pqsigbench_analysis.capacity.processor import Node, Work
-from pqsigbench_analysis.capacity.ties import keeps_up
-from pqsigbench_analysis.tables.frames import write_rows
+from pqsigbench_analysis.capacity.transactions import transaction_of
+from pqsigbench_analysis.findings.answers import keeps_up
 from pqsigbench_analysis.tables.report import Report
+from pqsigbench_testing.reports import rewrite
 
 UOV, UOV_KEY = "ov-is-pkc", 66_576
 VERIFY_NS = {UOV: 100_000, "falcon-512": 50_000, "ecdsa-secp256k1": 40_000, "schnorr-secp256k1": 33_000}
@@ -108,7 +109,7 @@ def test_batches_and_prepared_keys_count_only_where_they_were_measured(folder, t
     cached = stored | {"key_location": "cache", "signatures_ns": stored["signatures_ns"] / 2}
     for table in TIMED:
         rows = [row for row in host.rows(table) if row.get("key_location") != "cache"]
-        write_rows(copy / "tables", table, [*rows, *[cached] * (table == "blocks")])
+        rewrite(copy, table, [*rows, *[cached] * (table == "blocks")])
     (host,) = Report(copy).hosts
     subjects = (("falcon-512", "liboqs"), ("falcon-512", "falcon-builtin"), (UOV, "liboqs"))
     rows = [headroom(host, *each, key_location="cache") for each in subjects]
@@ -122,7 +123,7 @@ def test_batches_and_prepared_keys_count_only_where_they_were_measured(folder, t
 def test_a_campaign_of_one_workload_still_gets_an_answer(folder, tmp_path, kept):
     host, copy = with_known_times(folder), shutil.copytree(folder, tmp_path / "report")
     for table in TIMED:
-        write_rows(copy / "tables", table, host.rows(table) * (table == kept))
+        rewrite(copy, table, host.rows(table) * (table == kept))
     row = headroom(Report(copy).hosts[0], "falcon-512", **BITCOIN)
     assert 50_000 < row["processor_signatures_ns"] / 1.1 < 56_000
 
@@ -264,7 +265,7 @@ def test_a_crafted_input_sets_the_price(folder, tmp_path):
     for noisy in (row for row in rows if row["input"] != "crafted"):
         noisy["slowest_input_ns"] = 1e6
     copy = shutil.copytree(folder, tmp_path / "report")
-    write_rows(copy / "tables", "rejection", [*rows, crafted])
+    rewrite(copy, "rejection", [*rows, crafted])
     row = price(Report(copy).hosts[0], gas_per_microsecond=100)
     assert (row["slowest_input"], row["worst_case"], row["gas_by_time"]) == ("crafted", "crafted", 6_500)
 
@@ -274,3 +275,13 @@ def test_a_weight_unit_is_priced_by_the_signature_alone_and_by_the_spend(host):
     assert row["ns_per_signature_weight"] == pytest.approx(120_000 / 98)
     assert row["over_bip340"] == pytest.approx((100_000 / 98) / (33_000 / 66))
     assert row["full_block_ns"] == pytest.approx(59 * 1.1 * (100_000 + 113 + 3 + UOV_KEY + 5 + 98))
+
+
+def test_a_row_makes_its_transaction_once(host, monkeypatch):
+    made = []
+    monkeypatch.setattr(
+        "pqsigbench_analysis.capacity.candidates.transaction_of",
+        lambda *each: made.append(each) or transaction_of(*each),
+    )
+    rows = list(headroom_rows(Candidates(host), chain(key_location="chain", new_account_share=0.1)))
+    assert len(made) == len(rows) > 0

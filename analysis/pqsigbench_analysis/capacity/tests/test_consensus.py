@@ -1,15 +1,17 @@
 import pytest
 
 from pqsigbench.paths import WORKFLOW
-from pqsigbench_analysis.capacity import consensus, model
+from pqsigbench_analysis.capacity import consensus
 from pqsigbench_analysis.capacity.candidates import Candidate, Candidates
-from pqsigbench_analysis.capacity.chains import Chain, load_chains
+from pqsigbench_analysis.capacity.chain_files import load_chains
+from pqsigbench_analysis.capacity.chains import Chain
 from pqsigbench_analysis.capacity.commits import consensus_rows
 from pqsigbench_analysis.capacity.processor import Node, Parts
-from pqsigbench_analysis.capacity.transactions import Sizes
+from pqsigbench_analysis.capacity.transactions import Sizes, transaction_of
 from pqsigbench_analysis.tables.report import Report
 from pqsigbench_analysis.tables.times import Time
 from pqsigbench_analysis.tabulation.chains import write_capacity_tables
+from pqsigbench_testing import chain_model as model
 
 COMETBFT = load_chains(WORKFLOW / "configs" / "chains")["cometbft"]
 ML_DSA = Sizes("ml-dsa-65", 1952, 3309, 3309)
@@ -21,7 +23,7 @@ def folder(measured_tables):
 
 
 def test_the_worked_commit_against_ed25519_in_batches_and_bls(folder, paper_source):
-    write_capacity_tables(folder, {"cometbft": COMETBFT.but(time=Time.AS_FOUND)})
+    write_capacity_tables(folder, {"cometbft": COMETBFT.but(time=Time.AS_FOUND)}, {})
     rows = {(row["scheme"], row["method"]): row for row in Report(folder).rows("consensus")[::-1]}
     ours, batched, bls = rows["ml-dsa-65", "single"], rows["ed25519", "batch"], rows["bls12-381", "aggregate"]
     assert [row["commit_bytes"] for row in (ours, batched, bls)] == [330_900, 6_400, 96 + 13]
@@ -47,8 +49,14 @@ def test_against_a_reference_that_is_known_only_as_found_both_sides_are(folder):
 
 
 @pytest.mark.parametrize(("proof_bytes", "voters"), [(33_089, 10), (33_090, 11)])
-def test_a_proof_wins_once_it_is_smaller_than_the_signatures(proof_bytes, voters):
-    assert consensus.proof_smaller_from(COMETBFT.but(aggregate_proof_bytes=proof_bytes), ML_DSA) == voters
+def test_a_proof_wins_once_it_is_smaller_than_the_signatures(folder, proof_bytes, voters):
+    chains = {"": COMETBFT.but(aggregate_proof_bytes=proof_bytes)}
+    rows = consensus_rows(Candidates(Report(folder).hosts[0]), chains)
+    assert {row["proof_smaller_from"] for row in rows if row["scheme"] == "ml-dsa-65"} == {voters}
+
+
+def commit(chain, parts=None):
+    return consensus.commit_of(chain, transaction_of(chain, ML_DSA, {}), parts)
 
 
 def test_votes_take_processor_bandwidth_space_and_storage():
@@ -72,9 +80,8 @@ def test_votes_take_processor_bandwidth_space_and_storage():
 
 @pytest.mark.parametrize(("validators", "seconds"), [(10, 10), (40, 32), (128, 64)])
 def test_a_batch_serves_only_where_a_full_one_is_quicker(validators, seconds):
-    commit = consensus.timed_commit(COMETBFT.but(validators=validators), ML_DSA, Parts(1, batches={64: 0.5}))
-    assert commit.seconds == seconds
+    assert commit(COMETBFT.but(validators=validators), Parts(1, batches={64: 0.5})).seconds == seconds
 
 
 def test_validators_that_take_turns_make_a_smaller_commit():
-    assert consensus.signed_commit(COMETBFT.but(votes_per_block=0.25), ML_DSA).bytes == 25 * 3_309
+    assert commit(COMETBFT.but(votes_per_block=0.25)).bytes == 25 * 3_309

@@ -4,10 +4,9 @@ import shutil
 import pytest
 
 from pqsigbench.paths import WORKFLOW
-from pqsigbench_analysis.capacity.chains import load_chains
-from pqsigbench_analysis.capacity.columns import GAS_PRICES, HEADROOM
+from pqsigbench_analysis.capacity.chain_files import load_chains
 from pqsigbench_analysis.capacity.known_by_size import load_known_by_size
-from pqsigbench_analysis.figures.headroom import draw_headroom
+from pqsigbench_analysis.figures.build import INDEX_OF_CHAINS, OF_CHAINS, write_figures
 from pqsigbench_analysis.tables.report import Report
 from pqsigbench_analysis.tables.times import Time, median_in
 from pqsigbench_analysis.tabulation.chains import write_capacity_tables
@@ -17,7 +16,7 @@ CHAINS = load_chains(WORKFLOW / "configs" / "chains")
 
 @pytest.fixture(scope="module")
 def report(measured_tables):
-    write_capacity_tables(folder := measured_tables(["falcon-512", "ecdsa-secp256k1"]), CHAINS)
+    write_capacity_tables(folder := measured_tables(["falcon-512", "ecdsa-secp256k1"]), CHAINS, {})
     return folder
 
 
@@ -29,7 +28,7 @@ def text(report, paper_source):
 @pytest.fixture(scope="module")
 def one_round(measured_tables):
     write_capacity_tables(
-        folder := measured_tables(["falcon-512"], rounds=1), {"ethereum": CHAINS["ethereum"]}
+        folder := measured_tables(["falcon-512"], rounds=1), {"ethereum": CHAINS["ethereum"]}, {}
     )
     return folder
 
@@ -41,7 +40,7 @@ def one(report, table, **equal):
 
 
 def test_the_processor_is_taken_at_the_slow_end(report):
-    row = one(report, HEADROOM, scenario="shards-4")
+    row = one(report, "headroom", scenario="shards-4")
     verify = one(report, "operations", operation="verify")
     assert row["processor_tps"] == row["sustainable_tps"] < row["expected_tps"] < row["optimistic_tps"]
     parts = (row[f"processor_{part}_ns"] for part in ("signatures", "hash", "state"))
@@ -51,10 +50,10 @@ def test_the_processor_is_taken_at_the_slow_end(report):
 
 
 def test_more_threads_than_the_hosts_are_projected_marked_and_ranked(report, paper_source):
-    rows = Report(report).rows(HEADROOM, scenario="shards-4-threads")
+    rows = Report(report).rows("headroom", scenario="shards-4-threads")
     assert {(row["processor_threads"], row["processor_projected"]) for row in rows} == {(10, True)}
-    assert not one(report, HEADROOM, scenario="shards-4")["processor_projected"]
-    row = one(report, HEADROOM, scenario="shards-4-threads")
+    assert not one(report, "headroom", scenario="shards-4")["processor_projected"]
+    row = one(report, "headroom", scenario="shards-4-threads")
     window = one(report, "scaling", workload="throughput", threads=2)
     assert (row["simple_threads"], row["simple_headroom"]) == (2, pytest.approx(window["per_s"] / 2_500))
     text = paper_source(report, chains=["shards-4-threads"])
@@ -77,11 +76,11 @@ def test_a_chain_that_no_scheme_fits_still_shows_what_would_flip_it(report, text
 
 
 def test_an_account_holds_its_key_only_where_keys_are_stored(report):
-    sent, stored = (one(report, HEADROOM, scenario=name) for name in ("ethereum", "ethereum-keys-on-chain"))
+    sent, stored = (one(report, "headroom", scenario=name) for name in ("ethereum", "ethereum-keys-on-chain"))
     assert (sent["state_bytes_per_account"], sent["registration_gas"]) == (48, None)
     assert stored["state_bytes_per_account"] == 48 + 897
     assert stored["registration_gas"] == pytest.approx(stored["transaction_gas"] + 897 * 240)
-    growing = one(report, HEADROOM, scenario="example")
+    growing = one(report, "headroom", scenario="example")
     assert growing["state_growth_bytes_per_year"] == pytest.approx(50 * (48 + 897 + 33) * 31_557_600)
 
 
@@ -89,28 +88,30 @@ def test_a_chain_whose_cosigner_was_not_timed_gets_no_rows_and_a_note(report, tm
     copy = shutil.copytree(report, tmp_path / "report")
     chains = {"plain": CHAINS["shards-4"], "mine": CHAINS["example"].but(cosigner="ed25519")}
     write_capacity_tables(copy, chains, load_known_by_size(tmp_path))
-    assert set(Report(copy).frame(HEADROOM)["scenario"]) == {"plain"}
+    assert set(Report(copy).frame("headroom")["scenario"]) == {"plain"}
     paper_source(copy)
     assert "Example needs ed25519, which was not measured" in (copy / "tables" / "choices.tex").read_text()
 
 
 def test_bitcoin_uses_measured_spends_and_only_ecdsa_is_live(report):
     falcon, ecdsa = (
-        one(report, HEADROOM, scenario="bitcoin", scheme=s) for s in ("falcon-512", "ecdsa-secp256k1")
+        one(report, "headroom", scenario="bitcoin", scheme=s) for s in ("falcon-512", "ecdsa-secp256k1")
     )
     assert (falcon["processor_workload"], falcon["hypothetical"]) == ("bitcoin", True)
     assert (ecdsa["headroom"], ecdsa["hypothetical"]) == (1, False)
 
 
 def test_one_round_without_a_baseline_gives_labelled_headroom_and_no_ratio(one_round):
-    assert one(one_round, HEADROOM)["processor_estimate"] == "p99"
-    assert {row["verification_gas"] for row in Report(one_round).rows(GAS_PRICES)} == {None}
+    assert one(one_round, "headroom")["processor_estimate"] == "p99"
+    assert {row["verification_gas"] for row in Report(one_round).rows("gas_prices")} == {None}
 
 
 def test_the_figure_goes_with_the_last_scenario(one_round, tmp_path):
     report = shutil.copytree(one_round, tmp_path / "report")
-    assert [row["name"] for row in draw_headroom(report)] == ["headroom", "key-prices"]
+    write_figures(report, OF_CHAINS, INDEX_OF_CHAINS)
+    assert [row["name"] for row in Report(report).figures] == ["headroom", "key-prices", "answer"]
     drawn = (report / "figures" / "headroom.png").read_bytes()
-    write_capacity_tables(report, {})
-    assert not draw_headroom(report)
+    write_capacity_tables(report, {}, {})
+    write_figures(report, OF_CHAINS, INDEX_OF_CHAINS)
+    assert not Report(report).figures
     assert (report / "figures" / "headroom.png").read_bytes() != drawn

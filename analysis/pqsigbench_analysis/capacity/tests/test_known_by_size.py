@@ -4,9 +4,9 @@ import pytest
 
 from pqsigbench.errors import UserError
 from pqsigbench.paths import WORKFLOW
-from pqsigbench_analysis.capacity.chains import load_chains
+from pqsigbench_analysis.capacity.chain_files import load_chains
 from pqsigbench_analysis.capacity.known_by_size import load_known_by_size
-from pqsigbench_analysis.figures.headroom import draw_headroom
+from pqsigbench_analysis.figures.build import draw
 from pqsigbench_analysis.tables.report import Report
 from pqsigbench_analysis.tabulation.chains import write_capacity_tables
 
@@ -56,7 +56,7 @@ def test_rows_are_marked_and_claim_no_time(folder):
 
 
 def test_the_paper_marks_them_and_never_recommends_one(folder, paper_source):
-    assert "at most" in draw_headroom(folder)[0]["caption"]
+    assert "at most" in draw(Report(folder).hosts[0], "headroom").caption
     assert "My idea" not in paper_source(folder)
     before, _, rest = paper_source(folder, "supplement").partition("are known by size alone")
     own_section, _, after = rest.partition(r"\end{itemize}")

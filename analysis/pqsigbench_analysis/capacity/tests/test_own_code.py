@@ -3,10 +3,10 @@ import shutil
 import pytest
 
 from pqsigbench_analysis.capacity.chains import Chain
-from pqsigbench_analysis.tables.frames import write_rows
 from pqsigbench_analysis.tables.report import Report
 from pqsigbench_analysis.tabulation.chains import write_capacity_tables
 from pqsigbench_testing.generated import GeneratedHost
+from pqsigbench_testing.reports import rewrite
 
 CHAINS = {"plain": Chain.model_validate({"name": "Plain", "status": "live", "target_tps": 100})}
 
@@ -24,8 +24,8 @@ def test_the_fastest_unbroken_scheme_is_chosen_only_in_code_of_others(
     unbroken = {"status": "candidate", "own_code": own_code, "added": not own_code, "security_level": 1}
     for table in ("sizes", "operations", "blocks"):
         rows = [row | unbroken if row["scheme"] == "hawk-512" else row for row in Report(folder).rows(table)]
-        write_rows(folder / "tables", table, rows)
-    write_capacity_tables(folder, CHAINS)
+        rewrite(folder, table, rows)
+    write_capacity_tables(folder, CHAINS, {})
     text = paper_source(folder)
     assert f"a second}}{choice} carries" in text
     assert ("Hawk" in text.partition(r"\end{abstract}")[0]) is not own_code

@@ -1,10 +1,11 @@
 import pytest
 
 from pqsigbench.paths import WORKFLOW
-from pqsigbench_analysis.capacity import model
-from pqsigbench_analysis.capacity.chains import Chain, load_chains
+from pqsigbench_analysis.capacity.chain_files import load_chains
+from pqsigbench_analysis.capacity.chains import Chain
 from pqsigbench_analysis.capacity.propagation import route
 from pqsigbench_analysis.capacity.transactions import Sizes
+from pqsigbench_testing import chain_model as model
 
 KILOBYTE = Sizes("any", 0, 952, 952)
 

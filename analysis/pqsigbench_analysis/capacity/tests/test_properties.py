@@ -4,12 +4,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from pqsigbench_analysis.capacity import model
 from pqsigbench_analysis.capacity.candidates import Candidate
 from pqsigbench_analysis.capacity.chains import Chain
 from pqsigbench_analysis.capacity.flips import flips, remedy
 from pqsigbench_analysis.capacity.processor import Node, Parts, Spend
 from pqsigbench_analysis.capacity.transactions import Sizes
+from pqsigbench_testing import chain_model as model
 
 ED25519 = Sizes("ed25519", 32, 64, 64, is_classical=True)
 SECONDS, PER_BYTE = st.floats(1e-6, 1e-3), st.floats(0, 1e-8)
@@ -83,9 +83,9 @@ def assert_no_rate_is_higher(lower, higher):
 @given(chains(), candidates(), st.integers(1, 5), st.integers(1, 3))
 def test_more_resources_never_lower_a_rate_and_more_load_never_raises_one(chain, candidate, factor, step):
     before = candidate.load(chain)
-    for key, rule in chain.rules():
+    for key, rule in chain.stated():
         if key in NEVER_LOWERS + NEVER_RAISES:
-            after = candidate.load(chain.but(**{key: rule.value * factor + step}))
+            after = candidate.load(chain.but(**{key: rule["value"] * factor + step}))
             assert_no_rate_is_higher(*((before, after) if key in NEVER_LOWERS else (after, before)))
     for size in ("public_key_bytes", "mean_signature_bytes"):
         larger = candidate.sizes._replace(**{size: getattr(candidate.sizes, size) * factor + step})

@@ -8,7 +8,7 @@ from pqsigbench.config.campaign import Sweeps, Workloads
 from pqsigbench.config.catalogue import load_catalogue
 from pqsigbench.paths import WORKFLOW, Results
 from pqsigbench.workloads.declaration import Counts
-from pqsigbench_analysis.figures.build import FIGURES, draw, write_figures
+from pqsigbench_analysis.figures.build import OF_MEASUREMENTS, draw, write_figures
 from pqsigbench_analysis.layout import style
 from pqsigbench_analysis.tables.report import Report
 from pqsigbench_analysis.tabulation.measured import write_tables
@@ -41,7 +41,7 @@ def report(tmp_path_factory):
     return report_of(root)
 
 
-@pytest.mark.parametrize("name", FIGURES)
+@pytest.mark.parametrize("name", OF_MEASUREMENTS)
 def test_every_figure_is_as_documented_and_nothing_is_clipped(report, name):
     with style.styled():
         drawing = draw(host_in(report, "a"), name)
@@ -77,7 +77,8 @@ def test_one_sample_gives_the_same_bytes_twice_and_no_stale_figure(tmp_path):
     report = report_of(tmp_path)
     copy = shutil.copytree(report, tmp_path / "copy")
     first, second = report / "figures", copy / "figures"
-    assert [row["name"] for row in write_figures(report)] == ["sizes", "operations", "distribution"]
+    write_figures(report)
+    assert [row["name"] for row in Report(report).figures] == ["sizes", "operations", "distribution"]
     second.mkdir()
     (second / "blocks.pdf").touch()
     with matplotlib.rc_context({"font.size": 30, "savefig.bbox": "tight"}):
@@ -90,4 +91,5 @@ def test_one_sample_gives_the_same_bytes_twice_and_no_stale_figure(tmp_path):
 def test_a_run_in_which_everything_failed_draws_nothing(tmp_path):
     host = GeneratedHost(failures={"liboqs": "build", "liboqs-portable": "build"})
     generate_run(tmp_path, host, "smoke", ["falcon-512"])
-    assert write_figures(report_of(tmp_path)) == []
+    write_figures(report := report_of(tmp_path))
+    assert Report(report).figures == []

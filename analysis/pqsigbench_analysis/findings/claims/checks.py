@@ -16,11 +16,12 @@ from pqsigbench_analysis.findings.claims.rulings import (
 )
 from pqsigbench_analysis.findings.ranking import timed
 from pqsigbench_analysis.layout import marks
-from pqsigbench_analysis.layout.wording import counted, duration, multiple, series, span, whole
+from pqsigbench_analysis.layout.wording import counted, duration, series, whole
 from pqsigbench_analysis.statistics.intervals import Estimate
 from pqsigbench_analysis.statistics.ratios import Verdict
 from pqsigbench_analysis.tables.columns import Row
 from pqsigbench_analysis.tables.report import HostReport
+from pqsigbench_analysis.tables.times import estimate_in
 
 _ORDERS = {
     Verdict.FASTER: Ruling.HOLDS,
@@ -71,7 +72,7 @@ def spend_faster(host: HostReport, scheme: str, than: str) -> Finding:
         next(iter(timed(host, measure, scheme=each, primary=True)), None) for each in (scheme, than)
     )
     unlike = like_code.compare(host, measure, library, reference)
-    if unlike and like_code.code_of(unlike.row, measure) != like_code.code_of(unlike.reference, measure):
+    if unlike and unlike.is_unlike(measure):
         ours += f" Not judged, since the code is unlike: {unlike} with {unlike.row['implementation']}."
     return Finding(found.outcome, ours, found.detail)
 
@@ -129,16 +130,9 @@ def flat_in_height(host: HostReport, operation: str) -> Finding:
     lowest, *others = sorted(rows, key=lambda row: row["tree_height"])
     outcome = of_all([within(_over_lowest(row), 1 / HARDLY, HARDLY) for row in others])
     furthest = max(others, key=lambda row: abs(math.log(row["over_lowest"])))
-    ratio = _over_lowest(furthest)
-    remarks = [span(ratio.low, ratio.high)] if ratio.low > 0 else []
-    remarks += ["unpaired"] * (furthest["run"] != lowest["run"])
+    ratio = like_code.in_words(_over_lowest(furthest), paired=furthest["run"] == lowest["run"])
     start = "Over a key\u2019s life, height" if operation == "sign" else "Height"
-    ours = (
-        f"{start} "
-        f"{furthest['tree_height']} over {lowest['tree_height']}: {multiple(ratio.value)}"
-        + f" ({', '.join(remarks)})"
-        * bool(remarks)
-    )
+    ours = f"{start} {furthest['tree_height']} over {lowest['tree_height']}: {ratio}"
     means = series(
         (f"{duration(row['shown_mean_ns'])} at {row['tree_height']}" for row in (lowest, *others)), 8
     )
@@ -146,7 +140,7 @@ def flat_in_height(host: HostReport, operation: str) -> Finding:
 
 
 def _over_lowest(row: Row) -> Estimate:
-    return Estimate(*(row[f"over_lowest{end}"] or math.nan for end in ("", "_ci_low", "_ci_high")))
+    return estimate_in(row, "over_lowest", "over_lowest_ci_low", "over_lowest_ci_high")
 
 
 def gas_covers(host: HostReport, draft: published.DraftPrice) -> Finding:
@@ -171,12 +165,9 @@ def gas_covers(host: HostReport, draft: published.DraftPrice) -> Finding:
 
 def verification_orders(host: HostReport) -> dict[str, Comparison]:
     """ML-DSA-44 over Falcon-512, on which the studies disagree: in like code, and as liboqs has them."""
-    if host.emulated or not host.machine["measurement"] or host.machine["architecture"] != "x86_64":
+    if not host.is_measured or host.machine["architecture"] != "x86_64":
         return {}
     sides = (host, "verify", "ml-dsa-44", "falcon-512")
     found: dict[str, Comparison] = {code.value: each for code, each in like_code.in_like_code(*sides).items()}
     mixed = like_code.in_liboqs(*sides)
-    is_mixed = mixed and like_code.code_of(mixed.row, "verify") != like_code.code_of(
-        mixed.reference, "verify"
-    )
-    return found | ({"liboqs": mixed} if mixed and is_mixed else {})
+    return found | ({"liboqs": mixed} if mixed and mixed.is_unlike("verify") else {})

@@ -187,7 +187,7 @@ CLAIMS = (
 
 def judge(claim: Claim, report: Report) -> JudgedClaim:
     """Only a measurement on real hardware tests anything."""
-    hosts = [host for host in report.real_hosts if host.machine["measurement"]]
+    hosts = [host for host in report.hosts if host.is_measured]
     if not hosts:
         return JudgedClaim(claim, Counter(), "No real host was measured.")
     findings = [(host, claim.check(host)) for host in hosts]

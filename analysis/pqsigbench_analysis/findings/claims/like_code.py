@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from pqsigbench_analysis.findings.ranking import timed
-from pqsigbench_analysis.layout.wording import multiple, span
+from pqsigbench_analysis.layout.wording import multiple, remarked, span
 from pqsigbench_analysis.statistics import ratios
 from pqsigbench_analysis.statistics.intervals import Estimate
 from pqsigbench_analysis.statistics.ratios import Verdict
 from pqsigbench_analysis.tables.columns import Row
 from pqsigbench_analysis.tables.report import HostReport
-from pqsigbench_analysis.tables.times import Time, mean_in, time_of
+from pqsigbench_analysis.tables.times import Time, estimate_in, mean_in, time_of
 
 # FN-DSA is Falcon in another encoding, and its library has the vector verifier that liboqs lacks.
 _STANDS_IN = {"falcon-512": "fn-dsa-512"}
@@ -53,10 +53,17 @@ class Comparison:
     paired: bool
     time: Time
 
+    def is_unlike(self, measure: str) -> bool:
+        return code_of(self.row, measure) != code_of(self.reference, measure)
+
     def __str__(self) -> str:
-        remarks = [span(self.ratio.low, self.ratio.high)] if self.ratio.low > 0 else []
-        remarks += ["unpaired"] * (not self.paired) + ["as found"] * (self.time == Time.AS_FOUND)
-        return multiple(self.ratio.value) + f" ({', '.join(remarks)})" * bool(remarks)
+        return in_words(self.ratio, self.paired, self.time)
+
+
+def in_words(ratio: Estimate, paired: bool, time: Time = Time.QUIET) -> str:
+    remarks = [span(ratio.low, ratio.high)] if ratio.low > 0 else []
+    remarks += ["unpaired"] * (not paired) + ["as found"] * (time == Time.AS_FOUND)
+    return remarked(multiple(ratio.value), remarks)
 
 
 def compare(host: HostReport, measure: str, row: Row | None, reference: Row | None) -> Comparison | None:
@@ -72,7 +79,7 @@ def compare(host: HostReport, measure: str, row: Row | None, reference: Row | No
         return Comparison(row, reference, (means[0][0], means[1][0]), ratio, verdict, pair["paired"], time)
     time = Time(pair["time"] or Time.AS_FOUND)
     column = time.column("ns_per_tx" if "ns_per_tx" in row else "median_ns")
-    ratio = Estimate(*(pair[name] or math.nan for name in ("ratio", "ci_low", "ci_high")))
+    ratio = estimate_in(pair, "ratio", "ci_low", "ci_high")
     times_ns = row[column], reference[column]
     return Comparison(row, reference, times_ns, ratio, Verdict(pair["verdict"]), pair["paired"], time)
 

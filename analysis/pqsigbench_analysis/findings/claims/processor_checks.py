@@ -1,6 +1,5 @@
 """Claims about a named processor. On any other, our figure stands beside theirs and decides nothing."""
 
-import math
 import re
 from collections.abc import Mapping
 
@@ -11,7 +10,7 @@ from pqsigbench_analysis.layout.wording import duration, multiple, percent, roun
 from pqsigbench_analysis.statistics.intervals import Estimate
 from pqsigbench_analysis.tables.columns import Row
 from pqsigbench_analysis.tables.report import HostReport
-from pqsigbench_analysis.tables.times import median_in, time_of
+from pqsigbench_analysis.tables.times import Time, estimate_in, median_in, time_of
 
 _FALCON = {"scheme": "falcon-512", "implementation": "liboqs"}
 
@@ -69,7 +68,7 @@ def falcon_threads(host: HostReport) -> Finding:
     rows = [row for row in host.rows("scaling", workload="throughput", **_FALCON) if row["shown_per_s"]]
     if not (row := min(rows, key=lambda each: abs(each["threads"] - published.QMEMO_THREADS), default=None)):
         return ABSENT
-    rate = Estimate(*(row[f"shown_per_s{end}"] or math.nan for end in ("", "_low", "_high")))
+    rate = estimate_in(row, "shown_per_s", "shown_per_s_low", "shown_per_s_high")
     ours = f"{rounded(rate.value)} a second on {row['threads']} thread{'s' * (row['threads'] > 1)}"
     if row["threads"] != published.QMEMO_THREADS:
         return Finding(Ruling.UNTESTED, f"{ours}; this run has no {published.QMEMO_THREADS}.")
@@ -104,7 +103,7 @@ def specification_cycles(host: HostReport) -> Finding:
     if not (cycles := row["median_cycles"]):
         return Finding(Ruling.UNTESTED, "This host has no cycle counter.")
     # Cycles have no interval of their own, and get that of the same samples' times.
-    count = Estimate(*((row[name] or math.nan) for name in ("median_ns", "ci_low_ns", "ci_high_ns")))
+    count = median_in(row, Time.AS_FOUND)
     claimed = {published.FALCON_SPECIFICATION_PROCESSOR: published.FALCON_SPECIFICATION_CYCLES}
     return _figure(host, claimed, count.scaled(cycles / count.value), f"{rounded(cycles)} cycles")
 

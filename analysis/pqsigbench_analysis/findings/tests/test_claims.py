@@ -6,7 +6,7 @@ from pqsigbench.paths import WORKFLOW
 from pqsigbench_analysis.findings.claims import checks, processor_checks, published
 from pqsigbench_analysis.findings.claims.judging import CLAIMS, judge_all
 from pqsigbench_analysis.findings.claims.rulings import Criterion, Ruling, near
-from pqsigbench_analysis.paper.tables.studies import claims_table, verdicts_table
+from pqsigbench_analysis.paper.tables.studies import claims_table
 from pqsigbench_analysis.statistics.intervals import Estimate
 from pqsigbench_analysis.tables.report import Report
 from pqsigbench_testing.generated import GeneratedHost
@@ -74,10 +74,10 @@ def test_each_claim_names_its_subject():
 
 
 def test_each_test_in_a_table_is_stated_below_it_and_in_the_manual(report):
-    for table in (claims_table(report), verdicts_table(report)):
+    for table in (claims_table(report), claims_table(report, in_detail=False)):
         assert {row[2] for row in table.rows} == {note.split(":")[0] for note in table.notes[1:-1]}
     assert {row[-1] for row in claims_table(report).rows} - {
-        row[-1] for row in verdicts_table(report).rows
+        row[-1] for row in claims_table(report, in_detail=False).rows
     } == {"not tested"}
     manual = " ".join((WORKFLOW / "docs" / "claims.md").read_text().replace("'", "\u2019").split())
     for criterion in Criterion:

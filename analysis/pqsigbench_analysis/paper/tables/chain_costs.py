@@ -1,8 +1,8 @@
 """Tables about prices and votes on the chains, and about how far the model may be trusted."""
 
-from pqsigbench_analysis.capacity.commits import headline_commits
 from pqsigbench_analysis.capacity.composition import TOLERANCE
 from pqsigbench_analysis.findings.observations import checked_blocks
+from pqsigbench_analysis.findings.shown import shown_commits
 from pqsigbench_analysis.layout import cells, marks, wording
 from pqsigbench_analysis.layout.table import PaperTable, numeric, text
 from pqsigbench_analysis.layout.wording import DASH, MINUS, microseconds, multiple, rounded, whole
@@ -24,10 +24,6 @@ def _of_first_chain(host: HostReport, table: str) -> tuple[list[Row], str]:
     return host.rows(table, scenario=first["scenario"]), chain["scenario_name"]
 
 
-def _as_found(row: Row, column: str = "time") -> str:
-    return marks.AS_FOUND if row[column] == Time.AS_FOUND else ""
-
-
 def gas_table(host: HostReport) -> PaperTable:
     prices, chain = _of_first_chain(host, "gas_prices")
     prices = [row for row in prices if row["primary"]]
@@ -38,7 +34,7 @@ def gas_table(host: HostReport) -> PaperTable:
         rows.append([
             marks.name(row),
             row["worst_case"],
-            microseconds(row["slowest_ns"]) + _as_found(row),
+            microseconds(row["slowest_ns"]) + marks.as_found(row),
             whole(row["verification_gas"]) + marks.UNPAIRED * unpaired,
             whole(row["gas_by_time"]),
             "; ".join(f"{whole(each['gas'])} ({each['source']})" for each in proposals),
@@ -74,9 +70,9 @@ def weight_prices_table(host: HostReport) -> PaperTable:
         [
             marks.name(row),
             row["worst_case"],
-            rounded(row["ns_per_signature_weight"]) + _as_found(row),
+            rounded(row["ns_per_signature_weight"]) + marks.as_found(row),
             multiple(row["over_bip340"]),
-            rounded(row["ns_per_weight"]) + _as_found(row, "spend_time"),
+            rounded(row["ns_per_weight"]) + marks.as_found(row, "spend_time"),
             wording.duration(row["full_block_ns"]),
         ]
         for row in prices
@@ -104,14 +100,14 @@ def consensus_table(host: HostReport) -> PaperTable:
             row["method"],
             wording.size(row["commit_bytes"]),
             wording.size(row["growth_bytes_per_year"]),
-            wording.duration(row["commit_ns"]) + _as_found(row),
+            wording.duration(row["commit_ns"]) + marks.as_found(row),
             *(
-                multiple(row[f"time_over_{name}"]) + _as_found(row, f"{name}_time")
+                multiple(row[f"time_over_{name}"]) + marks.as_found(row, f"{name}_time")
                 for name in ("ed25519", "bls")
             ),
             whole(row["proof_smaller_from"]),
         ]
-        for row in headline_commits(commits)
+        for row in shown_commits(commits)
     ]
     columns = [cells.SCHEME, text("Checked"), *numeric("Commit", "A year", group="Signatures")]
     columns += numeric("One thread", "Over Ed25519", "Over BLS", group="Time to check it")
@@ -133,7 +129,7 @@ def composition_table(host: HostReport) -> PaperTable:
             row["key_location"],
             *(whole(row[setting]) for setting in ("payload_bytes", "threads")),
             microseconds(row["composed_ns"]),
-            microseconds(row["measured_ns"]) + _as_found(row),
+            microseconds(row["measured_ns"]) + marks.as_found(row),
             ("+" if round(row["error"], 3) >= 0 else MINUS)
             + wording.percent(abs(row["error"]))
             + "*" * (not row["independent"]),

@@ -3,19 +3,17 @@
 import textwrap
 from collections.abc import Callable
 
-from pqsigbench_analysis.capacity.headroom import shown_rows
+from pqsigbench_analysis.capacity.chains import RULES
 from pqsigbench_analysis.capacity.limits import GRADUAL, LIMITS, TIMED
-from pqsigbench_analysis.figures.headroom import SIZE_ONLY
+from pqsigbench_analysis.findings.shown import is_upper_bound, rows_on, shown_rows
 from pqsigbench_analysis.layout import cells, marks, wording
 from pqsigbench_analysis.layout.table import PaperTable, numeric, text
 from pqsigbench_analysis.layout.wording import DASH, TIE, rounded, series, spaced, whole
-from pqsigbench_analysis.paper import assumptions
 from pqsigbench_analysis.tables.columns import Row
 from pqsigbench_analysis.tables.report import HostReport, Report, grouped
 
 _MOST_SCENARIOS = 12
 _HYPOTHESIS = "Every row is hypothetical but for the scheme that a live chain runs today."
-_AT_MOST = "≤"
 _PROJECTED = "*"
 
 
@@ -35,15 +33,16 @@ def scenarios_table(report: Report) -> PaperTable:
 
 def _rules(alike: list[Row]) -> str:
     origin = ", ".join((alike[0]["status"], alike[0]["date"] or "undated", alike[0]["source"] or "no source"))
-    return f"{wording.opening(', '.join(map(assumptions.stated, alike)))} [{origin}]."
+    said = ", ".join(RULES[each["rule"]].said(each["choice"] or each["value"]) for each in alike)
+    return f"{wording.opening(said)} [{origin}]."
 
 
 def _name(row: Row) -> str:
-    return marks.name(row) + SIZE_ONLY * bool(row["size_only"])
+    return marks.name(row) + marks.SIZE_ONLY * bool(row["size_only"])
 
 
 def _at_most(row: Row, figure: str) -> str:
-    return _AT_MOST * bool(row["size_only"] and row["sustainable_tps"]) + figure
+    return "≤" * is_upper_bound(row) + figure
 
 
 def _projected(row: Row) -> str:
@@ -52,8 +51,8 @@ def _projected(row: Row) -> str:
 
 def _unmeasured_notes(rows: list[Row]) -> list[str]:
     notes = {
-        f"{SIZE_ONLY}{TIE}Known by size alone and never ranked: the processor was not measured, and may "
-        "allow less.": any(row["size_only"] for row in rows),
+        f"{marks.SIZE_ONLY}{TIE}Known by size alone and never ranked: the processor was not measured, and "
+        "may allow less.": any(row["size_only"] for row in rows),
         f"{_PROJECTED}{TIE}Projected to more threads than the host has.": any(map(_projected, rows)),
     }
     return [note for note, applies in notes.items() if applies]
@@ -152,12 +151,9 @@ def limits_table(host: HostReport) -> PaperTable:
             return "not measured"
         return rounded(row["processor_tps"]) + _projected(row) + marks.trust(row)
 
-    shown = [
-        row
-        for chain in host.report.rows("chains")
-        for row in shown_rows(host, scenario=chain["scenario"])
-        if any(row[f"{limit}_tps"] is not None for limit in LIMITS if limit != "processor")
-    ]
+    others = [f"{limit}_tps" for limit in LIMITS if limit != "processor"]
+    shown = rows_on(host, host.report.rows("chains"))
+    shown = [row for row in shown if any(row[column] is not None for column in others)]
     rows = [
         [
             row["scenario_name"],

@@ -1,12 +1,12 @@
 """Tables about the machines, and across them."""
 
 from pqsigbench_analysis.findings.levels import BANDS
-from pqsigbench_analysis.findings.ranking import fastest
-from pqsigbench_analysis.layout import cells, marks
+from pqsigbench_analysis.findings.ranking import Lead, fastest
+from pqsigbench_analysis.layout import marks
 from pqsigbench_analysis.layout.table import PaperTable, numeric, text
 from pqsigbench_analysis.layout.wording import DASH, multiple, percent, sentence, series, spaced, span, whole
 from pqsigbench_analysis.tables.columns import Row
-from pqsigbench_analysis.tables.report import HostReport, Report, grouped
+from pqsigbench_analysis.tables.report import Hosting, HostReport, Report, grouped
 
 _HOST = text("Host", em=12)
 _MOST_CHANGES = 24
@@ -20,11 +20,8 @@ _MEASURES = {
 
 def _kind(host: HostReport) -> str:
     hypervisor = host.machine["hypervisor"]
-    if host.emulated or not hypervisor:
-        return "emulated" if host.emulated else "bare metal"
-    if host.machine["virtualisation_unknown"]:
-        return "unknown"
-    return "virtual" if hypervisor == "unknown" else f"virtual ({hypervisor})"
+    is_named = host.hosting == Hosting.VIRTUAL and hypervisor != "unknown"
+    return f"{host.hosting} ({hypervisor})" if is_named else host.hosting
 
 
 def machines_table(report: Report) -> PaperTable:
@@ -100,11 +97,19 @@ def gaps_table(report: Report) -> PaperTable:
     return PaperTable("What is missing from this report, and why.", columns, rows, notes, spaced=True)
 
 
+def _leaders(lead: Lead | None) -> str:
+    if lead is None:
+        return DASH
+    names = f" {marks.CLOSE} ".join(marks.name(row) for row in lead.leaders[:3])
+    more = f" and {len(lead.leaders) - 3} more" if len(lead.leaders) > 3 else ""
+    return names + more + marks.UNPAIRED * (not lead.paired)
+
+
 def leaders_table(report: Report) -> PaperTable:
     hosts = report.real_hosts if len(report.real_hosts) > 1 else []
     measures = ("sign", "verify", "transfer")
     rows = [
-        [host.name, band.short, *map(cells.leaders, leads)]
+        [host.name, band.short, *map(_leaders, leads)]
         for band in BANDS
         for host in hosts
         if any(leads := [fastest(host, each, band) for each in measures])

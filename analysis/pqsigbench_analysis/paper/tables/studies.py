@@ -1,13 +1,12 @@
 """Tables that set our results beside those of published studies."""
 
-from pqsigbench_analysis.findings.claims.judging import JudgedClaim, judge_all
+from pqsigbench_analysis.findings.claims.judging import judge_all
 from pqsigbench_analysis.findings.claims.published import PROTOTYPE, PROTOTYPE_TRANSFERS
 from pqsigbench_analysis.findings.claims.rulings import Criterion, Ruling
 from pqsigbench_analysis.layout import cells, marks
 from pqsigbench_analysis.layout.cells import field
 from pqsigbench_analysis.layout.table import PaperTable, numeric, text
-from pqsigbench_analysis.layout.wording import OPERATION_NAMES, microseconds, whole
-from pqsigbench_analysis.tables.columns import Row
+from pqsigbench_analysis.layout.wording import whole
 from pqsigbench_analysis.tables.report import HostReport, Report
 
 _KINDS_OF_CODE = (
@@ -16,16 +15,12 @@ _KINDS_OF_CODE = (
 )
 
 
-def verdicts_table(report: Report) -> PaperTable:
-    tested = [each for each in judge_all(report) if each.outcome != Ruling.UNTESTED]
-    return _judged("The published claims that we could test", report, tested, in_detail=False)
-
-
-def claims_table(report: Report) -> PaperTable:
-    return _judged("Every published claim that we examined", report, judge_all(report), in_detail=True)
-
-
-def _judged(subject: str, report: Report, judged: list[JudgedClaim], *, in_detail: bool) -> PaperTable:
+def claims_table(report: Report, in_detail: bool = True) -> PaperTable:
+    """Or else only those that could be tested."""
+    judged = [each for each in judge_all(report) if in_detail or each.outcome != Ruling.UNTESTED]
+    subject = (
+        "Every published claim that we examined" if in_detail else "The published claims that we could test"
+    )
     rows = [
         [
             each.claim.study,
@@ -58,18 +53,12 @@ def published_times_table(host: HostReport) -> PaperTable:
     for subject in host.rows("sizes", primary=True):
         if not (theirs := PROTOTYPE.get(subject["scheme"])):
             continue
-        keygen, sign, verify = (
-            host.beside("operations", subject, operation=each) for each in OPERATION_NAMES
-        )
+        keygen, sign, verify = cells.calls(host, subject).values()
         block = host.beside("blocks", subject, workload="transfer")
+        ours = [cells.beside_shown(each, "mean_ns") for each in (keygen, sign, verify)]
         if theirs.block_bytes:
-            ours = [
-                _mean(keygen),
-                _mean(block, "signing_mean_ns"),
-                _mean(block, per=field(block, "transactions")),
-            ]
-        else:
-            ours = [_mean(keygen), _mean(sign), _mean(verify)]
+            ours[1] = cells.beside_shown(block, "signing_mean_ns")
+            ours[2] = cells.beside_shown(block, "mean_ns", field(block, "transactions") or 1)
         alike = block if field(block, "transactions") == PROTOTYPE_TRANSFERS else None
         row = [marks.name(subject), whole(theirs.block_bytes), whole(field(alike, "block_bytes"))]
         for their_time, our_time in zip((theirs.keygen, theirs.sign, theirs.validate), ours, strict=True):
@@ -84,11 +73,3 @@ def published_times_table(host: HostReport) -> PaperTable:
     ]
     caption = f"The figures of Jain's study beside ours on {host.label}. Times are means in µs."
     return PaperTable(caption, columns, rows, notes)
-
-
-def _mean(row: Row | None, column: str = "mean_ns", per: float | None = 1) -> str:
-    """Undisturbed, or else marked."""
-    quiet, as_found = field(row, f"quiet_{column}"), field(row, column)
-    if not (as_found and per):
-        return microseconds(None)
-    return microseconds(quiet / per) if quiet else microseconds(as_found / per) + marks.AS_FOUND

@@ -8,9 +8,10 @@ import pytest
 
 from pqsigbench.paths import WORKFLOW, Results
 from pqsigbench_analysis.__main__ import main as step
-from pqsigbench_analysis.findings.answers import headline, shown_chains
+from pqsigbench_analysis.findings.answers import answers_for
+from pqsigbench_analysis.findings.shown import shown_chains
 from pqsigbench_analysis.layout.wording import microseconds, whole
-from pqsigbench_analysis.paper.__main__ import main as paper
+from pqsigbench_analysis.outputs import OUTPUTS
 from pqsigbench_analysis.tables.report import Report
 
 pytestmark = pytest.mark.slow
@@ -42,18 +43,14 @@ def readme_row(host, scheme):
 def test_the_readme_and_the_paper_give_the_committed_runs_answer(tmp_path, printed):
     results, configs = Results(tmp_path, "full"), f"--configs={WORKFLOW / 'configs'}"
     shutil.copytree(Results(WORKFLOW / "results", "full").raw, results.raw)
-    for name in ("tables", "figures", "headroom"):
+    for name in OUTPUTS:
         assert step([name, f"--results={tmp_path}", "--campaign=full", configs]) == 0
     (host,) = Report(results.report).hosts
     table = "\n".join(readme_row(host, scheme) for scheme in IN_THE_README)
     assert table in (WORKFLOW / "README.md").read_text(), f"The README's table should read:\n{table}"
 
-    assert (
-        paper([f"--report={results.report}", f"--paper={WORKFLOW / 'paper'}", f"--work={tmp_path}", configs])
-        == 0
-    )
-    text = printed(pdf := results.report / "report.pdf", tmp_path / "report.log")
-    supplement = printed(results.report / "supplement.pdf", tmp_path / "supplement.log")
+    text = printed(pdf := results.report / "report.pdf", results.work / "paper" / "report.log")
+    supplement = printed(results.report / "supplement.pdf", results.work / "paper" / "supplement.log")
     pages = subprocess.check_output(["pdftotext", "-raw", pdf, "-"], text=True).split("\f")[:-1]
     assert len(pages) <= 14
     threaded = max(abs(row["error"]) for row in host.rows("composition", primary=True, threads=2))
@@ -65,6 +62,6 @@ def test_the_readme_and_the_paper_give_the_committed_runs_answer(tmp_path, print
     assert "A block every 600 s [live" in supplement
     assert len(re.findall("with-? ?drawn", text)) <= 12
     first = " ".join(pages[0].split())
-    for answer in headline(host, shown_chains(host.report)):
+    for answer in answers_for(host, shown_chains(host.report)):
         assert answer.name in first
     assert all(part in first for part in ("Fig. 1.", "limited by block space", "no network was measured"))

@@ -1,16 +1,15 @@
 import pytest
 
-from pqsigbench.paths import WORKFLOW
-from pqsigbench_analysis.paper.document import write_documents
 from pqsigbench_analysis.tables.report import Report
 from pqsigbench_analysis.workloads.rejection import crafted_table, rejection_table
 from pqsigbench_testing.generated import GeneratedHost
+from pqsigbench_testing.reports import paper_sources
 
 HASH_BASED, BASELINE = "slh-dsa-sha2-128f", "ecdsa-secp256k1"
 
 
 def prose(report):
-    return " ".join(write_documents(report, WORKFLOW / "paper")["supplement"].split())
+    return paper_sources(report)["supplement"]
 
 
 @pytest.fixture(scope="module")

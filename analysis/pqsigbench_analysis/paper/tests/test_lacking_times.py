@@ -5,14 +5,12 @@ import re
 
 import pytest
 
-from pqsigbench.paths import WORKFLOW
 from pqsigbench_analysis.findings.ceiling import ceilings, shares_at_ceiling
 from pqsigbench_analysis.loading.undisturbed import add_undisturbed_times
-from pqsigbench_analysis.paper.document import write_documents
-from pqsigbench_analysis.paper.settings import PaperSettings
 from pqsigbench_analysis.statistics.quiet import Lack, Quiet
 from pqsigbench_analysis.tables.report import Report
 from pqsigbench_testing.generated import GeneratedHost
+from pqsigbench_testing.reports import paper_sources
 
 SCHEMES = ("ml-dsa-44", "falcon-512", "ecdsa-secp256k1", "xmss-qrl-h10")
 
@@ -30,7 +28,7 @@ def withhold(monkeypatch, lacks):
 
 
 def assert_no_gap_is_printed(report):
-    sources = list(write_documents(report, WORKFLOW / "paper", PaperSettings()).values())
+    sources = list(paper_sources(report).values())
     sources += [path.read_text() for path in (report.folder / "tables").glob("*.tex")]
     assert re.findall(r".*\b(?:nan|NaN|inf|(?<=[a-z,] )None)\b.*", "\n".join(sources)) == []
 

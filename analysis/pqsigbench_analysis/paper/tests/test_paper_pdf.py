@@ -2,25 +2,31 @@ import json
 import shutil
 import subprocess
 import unicodedata
+from types import SimpleNamespace
 
 import pytest
 
+from pqsigbench.errors import run_plainly
 from pqsigbench.paths import WORKFLOW, Results
 from pqsigbench.raw.schema import HostFailure
+from pqsigbench_analysis.figures.build import INDEX_OF_CHAINS, OF_CHAINS, write_figures
 from pqsigbench_analysis.layout.tex import escape
-from pqsigbench_analysis.outputs import DOCUMENTS
-from pqsigbench_analysis.paper.__main__ import NO_TEX, main
+from pqsigbench_analysis.paper.document import DOCUMENTS, NO_TEX, write_paper
 from pqsigbench_testing.generated import CAMPAIGN, GeneratedHost
+from pqsigbench_testing.reports import from_notebooks, rewrite
 
 AWKWARD = r"""R&D_50% #1 $x$ \input{y} ~^ "a" 'b' `c` <|> --- ,, [*]"""
 
 
-def build(report, work, paper=WORKFLOW / "paper", *more):
-    return main(["--report", str(report), "--paper", str(paper), "--work", str(work), *more])
+def build(report, work, paper=WORKFLOW / "paper", configs=None):
+    """As the steps do, with LaTeX's files in `work`."""
+    write_figures(report, OF_CHAINS, INDEX_OF_CHAINS)
+    results = SimpleNamespace(report=report, work=work)
+    return run_plainly(lambda: write_paper(results, configs or work, from_notebooks(report), paper))
 
 
 def both(printed, report, work):
-    return " ".join(printed(report / f"{name}.pdf", work / f"{name}.log") for name in DOCUMENTS)
+    return " ".join(printed(report / f"{name}.pdf", work / "paper" / f"{name}.log") for name in DOCUMENTS)
 
 
 def latex(folder, body, preamble=""):
@@ -64,7 +70,8 @@ def test_twelve_awkward_hosts_fit_their_pages(tmp_path, tabulated, printed):
     (tmp_path / "paper.yml").write_text(
         json.dumps({"title": AWKWARD, "authors": ["Zoë & Co"], "chains": ["a"]})
     )
-    assert build(report, tmp_path / "work", WORKFLOW / "paper", "--configs", str(tmp_path)) == 0
+    rewrite(report, "shown_chains", [{"scenario": "a"}])
+    assert build(report, tmp_path / "work", configs=tmp_path) == 0
     text = both(printed, report, tmp_path / "work")
     assert "Zoë & Co" in unicodedata.normalize("NFC", text)
     assert "Supplement to R&D_50% #1" in text
@@ -94,7 +101,7 @@ def test_the_pdf_is_the_same_twice_in_other_folders(small, tmp_path, printed):
     assert build(small, tmp_path / "first work") == build(copy, tmp_path / "second") == 0
     for name in DOCUMENTS:
         assert (small / f"{name}.pdf").read_bytes() == (copy / f"{name}.pdf").read_bytes()
-    assert "no baseline" in printed(copy / "report.pdf", tmp_path / "second" / "report.log")
+    assert "no baseline" in printed(copy / "report.pdf", tmp_path / "second" / "paper" / "report.log")
 
 
 def test_without_tex_every_table_and_figure_can_go_into_a_plain_article(small, tmp_path, monkeypatch, capsys):

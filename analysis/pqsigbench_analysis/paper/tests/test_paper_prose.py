@@ -2,17 +2,14 @@ import re
 
 import pytest
 
-from pqsigbench.paths import WORKFLOW
 from pqsigbench_analysis.findings.claims.judging import judge_all
-from pqsigbench_analysis.paper.document import write_documents
-from pqsigbench_analysis.paper.settings import PaperSettings
 from pqsigbench_analysis.tables.report import Report
 from pqsigbench_testing.generated import GeneratedHost
+from pqsigbench_testing.reports import paper_sources
 
 
 def source(folder, *chains):
-    settings = PaperSettings.model_construct(chains=chains)
-    return " ".join(write_documents(Report(folder), WORKFLOW / "paper", settings)["report"].split())
+    return paper_sources(folder, chains)["report"]
 
 
 def first_page(text):
@@ -62,13 +59,15 @@ def test_one_scheme_is_never_called_the_best(tmp_path, tabulated):
     assert not re.search("carries most|best|leader|Falcon", page)
 
 
-def test_a_ranking_keeps_security_levels_apart(tmp_path, tabulated):
+def test_times_are_ranked_within_a_level_and_a_chain_takes_a_stronger_scheme(tmp_path, tabulated):
     host = GeneratedHost(slowdowns={"ml-dsa-87": 0.1})
-    text = source(
-        tabulated(tmp_path, host, schemes=["ml-dsa-44", "falcon-512", "ml-dsa-87"], rounds=6), "shards-4"
-    )
-    assert "At levels 1 and 2, ML-DSA-44 carries most on 4 shards" in first_page(text)
+    folder = tabulated(tmp_path, host, schemes=["ml-dsa-44", "falcon-512", "ml-dsa-87"], rounds=6)
+    text = source(folder, "shards-4")
+    assert "ML-DSA-87 carries most on 4 shards" in first_page(text)
     assert "At levels 1 and 2, ML-DSA-44 verifies fastest" in text
+    assert re.search(
+        r"4 shards & 2,500 & 1, 2 & ML-DSA-44 &", (folder / "tables" / "answers.tex").read_text()
+    )
 
 
 def test_a_chain_without_a_live_rule_reaches_no_conclusion_unless_it_is_chosen(usual):

@@ -13,15 +13,18 @@ from pqsigbench.config.campaign import Sweeps, Workloads
 from pqsigbench.errors import UserError
 from pqsigbench.paths import WORKFLOW, Results
 from pqsigbench_analysis import notebook
-from pqsigbench_analysis.capacity.chains import load_chain
+from pqsigbench_analysis.capacity.chain_files import load_chain
 from pqsigbench_analysis.capacity.known_by_size import load_known_by_size
+from pqsigbench_analysis.layout.frames import TIMES, printed
+from pqsigbench_analysis.layout.table import MEDIA_TYPE
 from pqsigbench_analysis.pages.publish import set_aside_if_edited
+from pqsigbench_analysis.paper.floats import notebook_tables
 from pqsigbench_analysis.questions import blocks, headroom, operations
-from pqsigbench_analysis.tables.columns import FIGURE_INDEX
-from pqsigbench_analysis.tables.frames import write_rows
+from pqsigbench_analysis.tables.report import Report
 from pqsigbench_analysis.tabulation.chains import write_capacity_tables
 from pqsigbench_analysis.tabulation.measured import write_tables
 from pqsigbench_testing.generated import CAMPAIGN, GeneratedHost, generate_run
+from pqsigbench_testing.reports import paper_sources
 
 CONFIGS = WORKFLOW / "configs"
 RIVALS = ["ml-dsa-44", "falcon-512", "fn-dsa-512", "hawk-512", "ecdsa-secp256k1"]
@@ -37,7 +40,6 @@ def report_of(root, *hosts, schemes=RIVALS, campaign="quick", settings=NO_SWEEPS
     chains = {name: load_chain(CONFIGS / "chains" / f"{name}.yml", CONFIGS) for name in ("bitcoin", "solana")}
     chains["solana"] = chains["solana"].model_copy(update={"name": AWKWARD})
     write_capacity_tables(results.report, chains, load_known_by_size(CONFIGS))
-    write_rows(results.report / "figures", FIGURE_INDEX, [])
     (results.report / "notebooks").mkdir()
     return results.report
 
@@ -165,3 +167,57 @@ def test_a_notebook_that_is_not_ours_is_kept(tmp_path, content):
     (path := tmp_path / "blocks.ipynb").write_text(content)
     set_aside_if_edited(path)
     assert [each.read_text() for each in tmp_path.glob("blocks-edited-*.ipynb")] == [content]
+
+
+def test_the_paper_prints_each_hosts_rows_of_the_notebooks_frames(report):
+    paper_sources(report)
+    for host in Report(report).hosts:
+        folder = report / "tables" / "hosts" / host.name
+        frames = {
+            "medians": operations.medians,
+            "variation": operations.variation,
+            "capacity": headroom.capacity,
+        }
+        columns = {
+            "medians": "Verification (µs)",
+            "variation": "Signing, within (%)",
+            "capacity": f"Bitcoin, H {TIMES}",
+        }
+        for name, column in columns.items():
+            (line,) = (
+                each
+                for each in (folder / f"{name}.tex").read_text().splitlines()
+                if each.startswith("FN-DSA")
+            )
+            assert f"& {printed(frames[name](host).loc['FN-DSA-512', column], column)} &" in line
+
+
+def test_a_frame_of_one_host_is_printed_for_that_host_alone(report, monkeypatch):
+    outputs = []
+    monkeypatch.setattr(notebook, "display", lambda data, raw: outputs.append(data))
+    frame = pd.DataFrame({"Mine (ms)": [1.5]}, index=[AWKWARD])
+    notebook.to_paper(notebook.open_host("b", report), "medians", frame, "On {host}: {braces}.")
+    tables = outputs[0][MEDIA_TYPE]["medians"]
+    assert {name: table["rows"] for name, table in tables.items()} == {
+        "a": [],
+        "b": [[AWKWARD, "1.50"]],
+        "emulator": [],
+    }
+    assert tables["emulator"]["caption"] == "On emulator (emulated): {braces}."
+    assert html.escape(AWKWARD) in outputs[0]["text/html"]
+
+
+@pytest.mark.parametrize("names", [("medians", "capacity"), ("medians", "variation", "capacity", "mine")])
+def test_the_paper_refuses_to_go_without_a_table_or_with_one_that_it_has_no_place_for(tmp_path, names):
+    outputs = [{"data": {MEDIA_TYPE: {name: {}}}} for name in names]
+    (tmp_path / "own.ipynb").write_text(json.dumps({"cells": [{"outputs": outputs}]}))
+    with pytest.raises(UserError, match="The paper needs medians, variation and capacity"):
+        notebook_tables([tmp_path / "own.ipynb"])
+
+
+def test_two_chains_of_one_name_keep_their_own_columns(report):
+    host = notebook.open_host(folder=report)
+    for chain in host.report.rows("chains"):
+        chain["scenario_name"] = "Twin"
+    limits = headroom.capacity(host).loc["ML-DSA-44"].filter(like="Limit")
+    assert limits.to_dict() == {"bitcoin, Limit": "block space", "solana, Limit": "too large"}

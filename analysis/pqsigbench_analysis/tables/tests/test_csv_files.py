@@ -7,11 +7,14 @@ from hypothesis import strategies as st
 
 from pqsigbench.errors import UserError
 from pqsigbench.paths import WORKFLOW
-from pqsigbench_analysis.tables.columns import GENERAL, Table, counts, flags, numbers, texts
-from pqsigbench_analysis.tables.frames import read_table, table_of, write_rows
-from pqsigbench_analysis.workloads import WORKLOADS
+from pqsigbench_analysis.figures.build import INDEX
+from pqsigbench_analysis.tables import column_types
+from pqsigbench_analysis.tables.columns import Table
+from pqsigbench_analysis.tables.frames import read_table, write_rows
+from pqsigbench_analysis.tabulation.measured import MEASURED
+from pqsigbench_testing.reports import TABLES
 
-TABLE = Table("sample", texts("name") | counts("count") | numbers("value") | flags("flag"))
+TABLE = Table("sample", "name count value noisy")
 PROMISED = {
     "operations": "host scheme implementation backend operation samples median_ns mean_ns p99_ns ci_low_ns "
     "ci_high_ns cv_within cv_between median_ticks median_cycles",
@@ -30,9 +33,9 @@ PROMISED = {
 @example('a,"b"\r\n_ % & # $ \\ { } é')
 def test_text_reads_back_as_typed_and_is_never_a_formula(tmp_path_factory, text):
     folder = tmp_path_factory.mktemp("csv")
-    path = write_rows(folder, TABLE, [{"name": text, "count": 1, "value": -0.5, "flag": True}])
-    assert read_table(folder, TABLE).iloc[0].tolist() == [text, 1, -0.5, True]
-    with path.open(encoding="utf-8", newline="") as stream:
+    write_rows(folder, TABLE, [{"name": text, "count": 1, "value": -0.5, "noisy": True}])
+    assert read_table(folder, "sample").iloc[0].tolist() == [text, 1, -0.5, True]
+    with (folder / "sample.csv").open(encoding="utf-8", newline="") as stream:
         assert not next(csv.DictReader(stream))["name"].lstrip().startswith(("=", "+", "-", "@"))
 
 
@@ -41,30 +44,36 @@ def test_what_is_missing_is_empty_and_counts_stay_whole(tmp_path):
         dict(zip(TABLE.columns, row, strict=True))
         for row in (("a", 3.0, None, True), (None, None, 2.0, False))
     ]
-    assert write_rows(tmp_path, TABLE, rows).read_text().splitlines()[1:] == ["a,3,,true", ",,2,false"]
-    assert read_table(tmp_path, TABLE).dtypes.tolist() == ["str", float, float, bool]
+    write_rows(tmp_path, TABLE, rows)
+    assert (tmp_path / "sample.csv").read_text().splitlines()[1:] == ["a,3,,true", ",,2,false"]
+    assert read_table(tmp_path, "sample").dtypes.tolist() == ["str", float, float, bool]
 
 
-def test_a_table_of_an_earlier_release_opens_with_its_newer_columns_empty(tmp_path):
-    (tmp_path / "operations.csv").write_text("host,scheme,median_ns,primary\na,falcon-512,41000.5,true\n")
-    row = read_table(tmp_path, "operations").iloc[0]
-    assert (row.host, row.median_ns, row.primary, row.run, row.added) == ("a", 41000.5, True, "", False)
-    assert row.isna()["samples"]
+def test_a_table_opens_with_the_columns_that_its_own_header_names(tmp_path):
+    (tmp_path / "operations.csv").write_text("host,scheme,median_ns,primary\n007,falcon-512,41000.5,true\n")
+    row = read_table(tmp_path, "operations").iloc[0].to_dict()
+    assert row == {"host": "007", "scheme": "falcon-512", "median_ns": 41000.5, "primary": True}
+
+
+def test_each_listed_type_is_of_one_column_that_exists():
+    listed = f"{column_types._TEXTS} {column_types._FLAGS} {column_types._COUNTS}".split()
+    assert len(listed) == len(set(listed))
+    assert set(listed) - {name for table in (*TABLES.values(), INDEX) for name in table.columns} == set()
 
 
 def test_a_missing_edited_or_misspelt_table_gets_a_message(tmp_path):
     with pytest.raises(UserError, match="does not exist"):
-        read_table(tmp_path, TABLE)
+        read_table(tmp_path, "sample")
     (tmp_path / "sample.csv").write_text("name;count\na;1\n")
     with pytest.raises(UserError, match="not as the report wrote it"):
-        read_table(tmp_path, TABLE)
-    with pytest.raises(UserError, match="Did you mean 'operations'"):
-        read_table(tmp_path, "operation")
+        read_table(tmp_path, "sample")
+    with pytest.raises(UserError, match="Did you mean 'sample'"):
+        read_table(tmp_path, "sampel")
 
 
 @pytest.mark.parametrize("table", PROMISED)
 def test_promised_columns_exist(table):
-    assert set(PROMISED[table].split()) <= table_of(table).columns.keys()
+    assert set(PROMISED[table].split()) <= set(TABLES[table].columns)
 
 
 def test_the_manual_names_every_table_and_column():
@@ -74,6 +83,4 @@ def test_the_manual_names_every_table_and_column():
     named |= {
         f"{name}_{end}" for name in named if name.startswith("over_") for end in ("ci_low", "ci_high", "time")
     }
-    assert {
-        name for table in map(table_of, [*GENERAL, *WORKLOADS]) for name in (table.file_name, *table.columns)
-    } - named == set()
+    assert {name for table in MEASURED for name in (table.file_name, *table.columns)} - named == set()

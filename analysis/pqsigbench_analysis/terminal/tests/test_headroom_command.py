@@ -7,9 +7,9 @@ from pqsigbench.cli import main
 from pqsigbench.config.campaign import load_campaign
 from pqsigbench.config.catalogue import load_catalogue
 from pqsigbench.paths import WORKFLOW, Results
-from pqsigbench_analysis.capacity.chains import load_chain
+from pqsigbench_analysis.capacity.chain_files import load_chain
 from pqsigbench_analysis.capacity.known_by_size import load_known_by_size
-from pqsigbench_analysis.tabulation import stored
+from pqsigbench_analysis.tabulation import measured
 from pqsigbench_analysis.tabulation.chains import write_capacity_tables
 from pqsigbench_analysis.tabulation.measured import write_tables
 from pqsigbench_testing.generated import CAMPAIGN, GeneratedHost, generate_run
@@ -59,7 +59,7 @@ def test_the_answer_ranks_explains_and_says_what_it_rests_on(ask):
     status, said = ask()
     assert status == 0
     assert "meet the target: 1 of 2" in said
-    assert re.search(r"1 falcon-512 meets .* 2 ml-dsa-87 misses block space .* hawk-512 \(broken\)", said)
+    assert re.search(r"1 falcon-512 meets .* 2 ml-dsa-87 misses block space .* hawk-512 \(broken,", said)
     assert re.search(r"ml-dsa-87: .*block_bytes: 10_3\d0_000 and bandwidth_mbit_per_second: \d", said)
     for phrase in (
         "host real",
@@ -80,8 +80,8 @@ def test_the_csv_is_the_reports(ask, study):
 
 
 def test_samples_are_read_again_only_for_another_run(ask, study, tmp_path, monkeypatch):
-    first, read, load = ask("--csv"), [], stored.LoadedHost
-    monkeypatch.setattr(stored, "LoadedHost", lambda host: read.append(host.name) or load(host))
+    first, read, load = ask("--csv"), [], measured.LoadedHost
+    monkeypatch.setattr(measured, "LoadedHost", lambda host: read.append(host.name) or load(host))
     results = shutil.copytree(study / "results", tmp_path / "results")
     assert (ask("--csv", folder=tmp_path), read) == (first, [])
     shutil.rmtree(results)
@@ -112,7 +112,7 @@ def test_schemes_below_the_level_are_named(ask):
 @pytest.mark.parametrize(
     ("options", "text", "message"),
     [
-        (["--host", "rael"], None, "--host: 'rael' has no run in .* Did you mean 'real'"),
+        (["--host", "rael"], None, "--host: 'rael' has no stored run. Did you mean 'real'"),
         (["--campaign", "ful"], None, "--campaign: 'ful' has no stored run. Did you mean 'full'"),
         ([], "target_tps: 5\ncosigner: ed25519", "also signed with ed25519, which real has not timed"),
         ([], "target_tp: 5", "mine.yml:1: target_tp: unknown key"),

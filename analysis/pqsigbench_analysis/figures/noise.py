@@ -1,8 +1,9 @@
-"""The figure of verification round by round."""
+"""Figures of a host's noise: verification round by round, and the host's two speeds."""
 
 from pqsigbench_analysis.layout import style
 from pqsigbench_analysis.layout.curves import figure_with_legend, scheme_looks
 from pqsigbench_analysis.layout.style import MICROSECONDS, Drawing
+from pqsigbench_analysis.statistics.spells import DISTURBED_ABOVE
 from pqsigbench_analysis.tables.report import HostReport
 
 _MOST_SCHEMES = 3
@@ -47,4 +48,31 @@ def drift_figure(host: HostReport) -> Drawing | None:
     )
     if len(panels) > 1:
         caption += " Below, the same over the baseline's time in that round, where slow changes cancel."
+    return Drawing(figure, caption)
+
+
+def modes_figure(host: HostReport) -> Drawing | None:
+    bins = host.frame("slowdowns")
+    if bins.empty:
+        return None
+    figure = style.new_figure("column", 1.8)
+    axis = figure.subplots()
+    is_disturbed = (bins["slowdown_from"] * bins["slowdown_to"]) ** 0.5 > DISTURBED_ABOVE
+    for label, rows, colour in (
+        ("undisturbed", ~is_disturbed, "black"),
+        ("disturbed", is_disturbed, style.GREY),
+    ):
+        part = bins[rows]
+        widths = part["slowdown_to"] - part["slowdown_from"]
+        axis.bar(part["slowdown_from"], 100 * part["share"], widths, align="edge", color=colour, label=label)
+    axis.set(xscale="log", yscale="log", ylim=(0.05, 100), ylabel="Share of calls (%)")
+    axis.set_xlabel("A call's time over its input's undisturbed time")
+    style.label_log_axis(axis.yaxis)
+    axis.set_xticks([1, 1.25, 1.5, 2, 2.5, 3], ["1", "1.25", "1.5", "2", "2.5", "3+"])
+    axis.set_xticks([], minor=True)
+    axis.legend(loc="upper right", ncols=2)
+    caption = (
+        "How much the machine slowed short calls, over all schemes. The peak at one is the undisturbed "
+        "speed. A second hump is other work that shares the core, and it moves the median as found."
+    )
     return Drawing(figure, caption)

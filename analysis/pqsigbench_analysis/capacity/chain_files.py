@@ -1,0 +1,63 @@
+"""Reading the files in `configs/chains/`."""
+
+import functools
+import re
+from collections.abc import Mapping
+from pathlib import Path
+
+from pqsigbench.config.catalogue import load_catalogue
+from pqsigbench.config.catalogue_entries import Scheme
+from pqsigbench.config.files import load_yaml
+from pqsigbench.errors import UserError, suggestion
+from pqsigbench_analysis.capacity.chains import Chain
+
+MAX_CHAINS = 50
+
+
+def _chain_files(folder: Path) -> list[Path]:
+    files = folder.iterdir() if folder.is_dir() else ()
+    found = [path for path in files if path.suffix.lower() in (".yml", ".yaml") and path.name[0] != "."]
+    return sorted(found, key=lambda path: (_padded_numbers(path.stem.lower()), path.name))
+
+
+def _padded_numbers(name: str) -> str:
+    return re.sub(r"[0-9]+", lambda number: number[0].zfill(20), name)
+
+
+def scenario_of(path: Path) -> str:
+    return "-".join(path.stem.lower().split())
+
+
+def load_chains(folder: Path) -> dict[str, Chain]:
+    """Every scenario in the folder, by its id, which is its file's name. Live chains come first."""
+    files = _chain_files(folder)
+    if len(files) > MAX_CHAINS:
+        raise UserError(f"{folder}: holds {len(files)} chains, and the limit is {MAX_CHAINS}. Move some out.")
+    chains: dict[str, Chain] = {}
+    for path in files:
+        if (scenario := scenario_of(path)) in chains:
+            raise UserError(f"{path}: another file describes the scenario '{scenario}'. Rename one of them.")
+        chains[scenario] = load_chain(path, folder.parent)
+    return dict(sorted(chains.items(), key=lambda item: item[1].status != "live"))
+
+
+def load_chain(path: Path, configs: Path) -> Chain:
+    chain = load_yaml(path, Chain)
+    named = [("native.scheme", chain.native_scheme), ("cosigner", chain.cosigner)]
+    for key, scheme in [*named, *(("proposed_gas", each.scheme) for each in chain.proposed_gas)]:
+        if not scheme:
+            continue
+        # A user's additions are read only if need be, since a fault in them must not stop a report.
+        known = _shipped_schemes() if scheme in _shipped_schemes() else load_catalogue(configs).schemes
+        if key == "cosigner":
+            known = {name: each for name, each in known.items() if each.status == "classical"}
+        if scheme not in known:
+            kind = "classical" if key == "cosigner" else "known"
+            raise UserError(f"{path}: {key}: '{scheme}' is no {kind} scheme. {suggestion(scheme, known)}")
+    return chain if chain.name else chain.model_copy(update={"name": path.stem})
+
+
+@functools.cache
+def _shipped_schemes() -> Mapping[str, Scheme]:
+    # This folder has no catalogue and no additions, and so yields the shipped schemes alone.
+    return load_catalogue(Path(__file__).parent).schemes

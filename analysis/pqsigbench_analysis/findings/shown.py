@@ -1,0 +1,40 @@
+"""Which chains lead a report, and which rows stand for the schemes on a chain."""
+
+from collections.abc import Iterable
+
+from pqsigbench_analysis.tables.columns import Row
+from pqsigbench_analysis.tables.report import HostReport, Report
+
+# More would not fit the paper's first page.
+MOST_CHAINS = 6
+
+
+def usual_chains(report: Report) -> list[str]:
+    """The scenarios with a live rule, or else all. `X (more)` is a variant of X, and left out."""
+    chains = report.rows("chains")
+    real = [each for each in chains if report.rows("chain_rules", scenario=each["scenario"], status="live")]
+    variants = tuple(f"{chain['scenario_name']} (" for chain in real or chains)
+    plain = [chain["scenario"] for chain in real or chains if not chain["scenario_name"].startswith(variants)]
+    return plain[:MOST_CHAINS]
+
+
+def shown_chains(report: Report) -> list[Row]:
+    return [chain for each in report.rows("shown_chains") for chain in report.rows("chains", **each)]
+
+
+def shown_rows(host: HostReport, **equal: object) -> list[Row]:
+    """A row for each scheme: the measured ones, and after them those known by size alone."""
+    return host.rows("headroom", primary=True, **equal) + host.rows("headroom", size_only=True, **equal)
+
+
+def rows_on(host: HostReport, chains: Iterable[Row]) -> list[Row]:
+    return [row for chain in chains for row in shown_rows(host, scenario=chain["scenario"])]
+
+
+def is_upper_bound(row: Row) -> bool:
+    return bool(row["size_only"] and row["sustainable_tps"])
+
+
+def shown_commits(rows: Iterable[Row]) -> list[Row]:
+    """Those of the primary implementations, and of the libraries that check votes in batches."""
+    return [row for row in rows if row["primary"] or (row["method"] != "single" and not row["own_code"])]
