@@ -1,7 +1,6 @@
-"""A project in a scratch folder, run through the real Snakefile."""
+"""A project in a scratch folder, and two ways to take it through the real Snakefile."""
 
 import contextlib
-import copy
 import csv
 import hashlib
 import json
@@ -11,7 +10,7 @@ import signal
 import subprocess
 import sys
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -19,12 +18,14 @@ from pqsigbench.paths import WORKFLOW, Results, cache_dir
 from pqsigbench.pipeline.options import Options
 from pqsigbench.pipeline.study_plan import StudyPlan
 from pqsigbench.raw.store import Run, find_runs, read_host_failures
+from pqsigbench_testing import in_process
 from pqsigbench_testing.hosts import SshHost, write_inventory
 
 SNAKEMAKE = [sys.executable, "-m", "snakemake", "--cores", "all", "-s", str(WORKFLOW / "Snakefile")]
 PQSIGBENCH_RUN = [str(Path(sys.executable).with_name("pqsigbench")), "run"]
 LOCAL = {"ansible_connection": "local"}
 WITHOUT_REPORT = ("--until", "measure")
+AFTER_THE_TABLES = ("figures", "headroom", "notebooks", "paper")
 TINY_CAMPAIGN = {
     "measurement": False,
     "rounds": 3,
@@ -36,10 +37,14 @@ TINY_CAMPAIGN = {
 
 
 class Project:
-    def __init__(self, folder: Path, campaign: str = "tiny") -> None:
+    def __init__(self, folder: Path, campaign: str = "tiny", *, copy_of: Path | None = None) -> None:
         self.folder = folder
         self.command = SNAKEMAKE
         self.results = Results(folder / "results", campaign)
+        if copy_of:
+            # As `cp -r` does: every file is new.
+            shutil.copytree(copy_of, folder, symlinks=True, copy_function=shutil.copy)
+            return
         shutil.copytree(WORKFLOW / "configs", folder / "configs")
         self.set_hosts({"localhost": LOCAL})
         if campaign == "tiny":
@@ -52,21 +57,13 @@ class Project:
         (self.folder / "configs" / "campaigns" / "tiny.yml").write_text(json.dumps(TINY_CAMPAIGN | changes))
 
     def plan(self, **config: object) -> StudyPlan:
-        with contextlib.chdir(self.folder):
+        with contextlib.chdir(self.folder), in_process.remembering_inventories():
             options = Options.from_config({"campaign": self.results.campaign, **config})
             return StudyPlan.make(options, self.folder / "configs")
 
-    def copy_to(self, folder: Path) -> "Project":
-        """As `cp -r` does: every file is new."""
-        twin = copy.copy(self)
-        twin.folder, twin.results = folder, Results(folder / "results", self.results.campaign)
-        shutil.copytree(self.folder, folder, symlinks=True, copy_function=shutil.copy)
-        return twin
-
     def start(self, *arguments: str, **config: str) -> subprocess.Popen[str]:
-        settings = [f"{key}={value}" for key, value in {"campaign": self.results.campaign, **config}.items()]
         return subprocess.Popen(
-            [*self.command, *arguments, "--config", *settings],
+            self._words(arguments, config),
             cwd=self.folder,
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
@@ -78,12 +75,26 @@ class Project:
         )
 
     def run(self, *arguments: str, succeeds: bool = True, **config: str) -> str:
-        """What it printed, once it has ended as expected and without a traceback."""
+        """What a process of Snakemake printed. It is for what `drive` cannot show."""
         process = self.start(*arguments, **config)
         output, _ = process.communicate()
-        assert (process.returncode == 0) == succeeds, output
-        assert not any(word in output for word in ("Traceback", "Exception", "WorkflowError")), output
-        return output
+        return checked(process.returncode, output, succeeds=succeeds)
+
+    def drive(
+        self, *arguments: str, succeeds: bool = True, skipping: Collection[str] = (), **config: str
+    ) -> str:
+        """The same, in this process."""
+        words = self._words(arguments, config)
+        if self.command == PQSIGBENCH_RUN:
+            return checked(*in_process.pqsigbench(self.folder, words[1:], skipping), succeeds=succeeds)
+        return checked(*in_process.snakemake(self.folder, words[3:], skipping), succeeds=succeeds)
+
+    def measure(self, *arguments: str, **config: str) -> str:
+        return self.drive(*arguments, *WITHOUT_REPORT, **config)
+
+    def tabulate(self, *arguments: str, succeeds: bool = True, **config: str) -> str:
+        """Measures, writes the tables and prints the summary."""
+        return self.drive(*arguments, succeeds=succeeds, skipping=AFTER_THE_TABLES, **config)
 
     def runs(self, host: str | None = None) -> list[Run]:
         stored = find_runs(self.results.raw, host)
@@ -108,11 +119,22 @@ class Project:
 
     def jobs(self, *arguments: str, **config: str) -> set[str]:
         """The rules that a dry run would run."""
-        return set(re.findall(r"^(?:local)?rule (\w+):", self.run("--dry-run", *arguments, **config), re.M))
+        return set(re.findall(r"^(?:local)?rule (\w+):", self.drive("--dry-run", *arguments, **config), re.M))
 
     def report_text(self) -> str:
         command = ["pdftotext", str(self.results.report / "report.pdf"), "-"]
         return " ".join(subprocess.run(command, capture_output=True, text=True, check=True).stdout.split())
+
+    def _words(self, arguments: tuple[str, ...], config: dict[str, str]) -> list[str]:
+        settings = [f"{key}={value}" for key, value in {"campaign": self.results.campaign, **config}.items()]
+        return [*self.command, *arguments, "--config", *settings]
+
+
+def checked(status: int, output: str, *, succeeds: bool = True) -> str:
+    """The output of a command that has ended as expected, and without a traceback."""
+    assert (status == 0) == succeeds, output
+    assert not any(word in output for word in ("Traceback", "Exception", "WorkflowError")), output
+    return output
 
 
 def sharing_builds(host: SshHost) -> dict[str, Any]:

@@ -9,7 +9,6 @@ import pytest
 
 from pqsigbench.raw.seal import seal
 from pqsigbench.raw.selection import select_runs
-from pqsigbench_testing.project import WITHOUT_REPORT
 from pqsigbench_testing.submissions import write_toy
 
 pytestmark = pytest.mark.slow
@@ -35,14 +34,14 @@ def shown(project, *chosen):
 
 def test_additions_measure_only_their_cells_and_going_back_measures_nothing(measured):
     measured.set_campaign(schemes=[ECDSA, "schnorr-secp256k1"])
-    assert re.search(r"to measure \(1 of its \d cells, and \d of the baseline", measured.run(*WITHOUT_REPORT))
+    assert re.search(r"to measure \(1 of its \d cells, and \d of the baseline", measured.measure())
     first, second = measured.runs()
     assert kinds(second.manifest.cells) == [(ECDSA, "verify"), ("schnorr-secp256k1", "verify")]
     assert [part.run for part in second.manifest.extends] == [first.folder.name]
 
     schemes = [ECDSA, "schnorr-secp256k1", "ed25519"]
     measured.set_campaign(schemes=schemes, workloads=VERIFY | {"sign": {"samples": 3}})
-    measured.run()
+    measured.tabulate()
     third = measured.runs()[2]
     assert kinds(third.manifest.cells) == [
         *((scheme, operation) for scheme in (ECDSA, "ed25519") for operation in ("sign", "verify")),
@@ -59,7 +58,7 @@ def test_additions_measure_only_their_cells_and_going_back_measures_nothing(meas
     everything = shown(measured)
 
     measured.set_campaign()
-    measured.run()
+    measured.tabulate()
     assert len(measured.runs()) == 3
     assert [(row["scheme"], row["run"]) for row in measured.table("operations")] == [
         (ECDSA, first.folder.name)
@@ -72,16 +71,16 @@ def test_additions_measure_only_their_cells_and_going_back_measures_nothing(meas
 
 
 def test_a_choice_of_schemes_keeps_the_rest_and_a_repeat_is_a_whole_run(measured):
-    measured.run(*WITHOUT_REPORT, schemes="schnorr-secp256k1")
+    measured.measure(schemes="schnorr-secp256k1")
     assert shown(measured) == {(ECDSA, "verify"): 0, ("schnorr-secp256k1", "verify"): 1}
     assert measured.runs()[1].manifest.baseline == ECDSA
 
-    measured.run(*WITHOUT_REPORT, schemes="schnorr-secp256k1", repeat="true")
+    measured.measure(schemes="schnorr-secp256k1", repeat="true")
     assert shown(measured) == {(ECDSA, "verify"): 0, ("schnorr-secp256k1", "verify"): 2}
 
     measured.set_campaign(schemes=[ECDSA, "schnorr-secp256k1"])
     assert not measured.plan().pending
-    measured.run(*WITHOUT_REPORT, repeat="true")
+    measured.measure(repeat="true")
     assert not measured.runs()[3].manifest.extends
     assert set(shown(measured).values()) == {3}
 
@@ -89,7 +88,7 @@ def test_a_choice_of_schemes_keeps_the_rest_and_a_repeat_is_a_whole_run(measured
 def test_going_back_to_an_earlier_baseline_reports_against_that_one(measured):
     both = [ECDSA, "schnorr-secp256k1"]
     measured.set_campaign(schemes=both, baseline=both[1])
-    measured.run(*WITHOUT_REPORT)
+    measured.measure()
     measured.set_campaign(schemes=both)
     (planned,) = measured.plan().hosts.values()
     assert not planned.pending
@@ -112,14 +111,14 @@ def test_an_added_implementation_is_measured_alone_and_a_late_fault_withdraws_it
     entries = [{"scheme": "toy", "folder": str(toy)}]
     additions = measured.folder / "configs" / "additions.yml"
     additions.write_text(json.dumps({"submissions": entries}))
-    measured.run(*WITHOUT_REPORT)
+    measured.measure()
     additions.write_text(json.dumps({"submissions": [*entries, entries[0] | {"implementation": "second"}]}))
-    measured.run(*WITHOUT_REPORT)
+    measured.measure()
     assert {cell.implementation for cell in measured.runs()[2].manifest.cells} == {"second", "libsecp256k1"}
 
     sweep = {"schemes": ["toy"], "message_size": {"samples": 1, "message_bytes": [200_000]}}
     measured.set_campaign(sweeps=sweep)
-    measured.run(*WITHOUT_REPORT)
+    measured.measure()
     (host,) = select_runs(measured.results).hosts
     failed = {
         failure.cell
@@ -132,7 +131,7 @@ def test_an_added_implementation_is_measured_alone_and_a_late_fault_withdraws_it
     assert not measured.plan().pending
 
     measured.set_campaign(sweeps=sweep, workloads=VERIFY | {"keygen": {"samples": 1}})
-    measured.run(*WITHOUT_REPORT)
+    measured.measure()
     failed = {failure.cell for failure in measured.runs()[4].manifest.failures}
     assert {cell.split("/")[1] for cell in failed if "keygen" in cell} == {"toy-submission"}
 
@@ -142,10 +141,10 @@ def test_a_run_from_a_clock_a_year_ahead_hides_no_later_one(measured):
     ahead = {key: getattr(run.manifest, key) + timedelta(days=365) for key in ("started", "ended")}
     future = seal(measured.results.raw, run.manifest.model_copy(update=ahead), run.rounds(), compress=False)
     shutil.rmtree(run.folder)
-    measured.run(*WITHOUT_REPORT, repeat="true")
+    measured.measure(repeat="true")
     later, _ = measured.runs()
 
-    output = measured.run()
+    output = measured.tabulate()
 
     assert {row["run"] for row in measured.table("operations")} == {later.folder.name}
     assert f"{future.folder.name} is dated in the future" in output

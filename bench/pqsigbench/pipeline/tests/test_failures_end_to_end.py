@@ -6,6 +6,7 @@ import os
 import re
 import shutil
 import subprocess
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
@@ -17,7 +18,7 @@ from pqsigbench.hosts.connection import connect
 from pqsigbench.hosts.inventory import Host
 from pqsigbench_testing.hosts import ssh_host
 from pqsigbench_testing.pinned import shipped_catalogue
-from pqsigbench_testing.project import LOCAL, WITHOUT_REPORT, Project, wait_until
+from pqsigbench_testing.project import LOCAL, Project, wait_until
 from pqsigbench_testing.submissions import write_toy
 from pqsigbench_testing.unavailable import unavailable
 
@@ -49,7 +50,7 @@ def workloads_of(run):
 def test_a_host_that_hangs_is_named_after_the_time_limit_and_the_others_finish(project, tmp_path):
     with ssh_host(tmp_path / "host", hangs=True) as hung:
         project.set_hosts({"hung": hung.variables, "sound": LOCAL})
-        output = project.run(*WITHOUT_REPORT, host_timeout_seconds="15")
+        output = project.measure(host_timeout_seconds="15")
     assert [run.manifest.host for run in project.runs()] == ["sound"]
     assert "15 s" in project.failed_hosts()["hung"]
     assert "hung: failed to provision" in output
@@ -57,7 +58,7 @@ def test_a_host_that_hangs_is_named_after_the_time_limit_and_the_others_finish(p
 
 def test_a_lack_of_memory_costs_one_cell_until_the_limit_is_raised(project, tmp_path):
     limited = tmp_path / "limited"
-    project.run(*WITHOUT_REPORT)  # No compiler would fit the limit.
+    project.measure()  # No compiler would fit the limit.
     project.set_hosts(
         {
             "small": LOCAL
@@ -66,14 +67,14 @@ def test_a_lack_of_memory_costs_one_cell_until_the_limit_is_raised(project, tmp_
     )
     sweep = {"samples": 1, "message_bytes": [32, 1_048_576]}
     project.set_campaign(messages=400, sweeps={"schemes": [ECDSA], "message_size": sweep})
-    project.run(*WITHOUT_REPORT)
+    project.measure()
     (first,) = project.runs("small")
     assert failures(first) == [("operation", "memory")]
     assert "message_bytes=1048576" in first.manifest.failures[0].cell
 
-    assert "nothing new" in project.run(*WITHOUT_REPORT)
+    assert "nothing new" in project.measure()
     script(limited, 'exec "$@"')
-    project.run(*WITHOUT_REPORT)
+    project.measure()
     _, second = project.runs("small")
     assert [cell.id for cell in second.manifest.cells if cell.sweep] == [first.manifest.failures[0].cell]
     assert not failures(second)
@@ -85,12 +86,12 @@ def test_a_cell_that_timed_out_is_measured_once_the_limit_is_raised(project):
         "throughput": {"samples": 1, "warmup": 0, "window_ms": 5_000, "threads": [1]},
     }
     project.set_campaign(timeout_seconds=4, sweeps=sweeps)
-    project.run(*WITHOUT_REPORT)
+    project.measure()
     assert failures(project.runs()[0]) == [("throughput", "time")]
     assert not project.plan().pending
 
     project.set_campaign(timeout_seconds=60, sweeps=sweeps)
-    project.run(*WITHOUT_REPORT)
+    project.measure()
     assert (workloads_of(project.runs()[1]), failures(project.runs()[1])) == ({"throughput"}, [])
 
 
@@ -108,11 +109,11 @@ def test_cells_that_lacked_a_tool_or_met_a_broken_one_are_measured_once_it_is_in
     )
     cold = {"verify": {"samples": 3}, "cold": {"samples": 1, "transactions": 2}}
     project.set_campaign(schemes=[ECDSA, "ed25519"], workloads=cold)
-    project.run(*WITHOUT_REPORT)
+    project.measure()
     assert failures(project.runs()[0]) == [("cold", "tool"), ("operation", "build"), ("cold", "build")]
 
     shutil.rmtree(tools)
-    project.run(*WITHOUT_REPORT)
+    project.measure()
     assert not failures(project.runs()[1])
     assert {cell.scheme for cell in project.runs()[1].manifest.cells if cell.workload == "cold"} == {
         ECDSA,
@@ -129,7 +130,7 @@ def test_a_source_that_cannot_be_fetched_costs_only_its_own_cells(project, tmp_p
     (project.folder / "configs" / "additions.yml").write_text(json.dumps(missing))
     project.set_campaign(schemes=[ECDSA, "ed25519"])
 
-    output = project.run(*WITHOUT_REPORT)
+    output = project.measure()
 
     (run,) = project.runs()
     reasons = {failure.cell.split("/")[1]: failure.reason for failure in run.manifest.failures}
@@ -144,7 +145,7 @@ def test_a_host_whose_seal_fails_costs_no_other_and_loses_no_round(project):
     project.set_hosts({"blocked": LOCAL, "sound": LOCAL})
     project.results.raw.mkdir(parents=True)
     (project.results.raw / "blocked").touch()
-    project.run(*WITHOUT_REPORT)
+    project.measure()
     assert [run.manifest.host for run in project.runs()] == ["sound"]
     assert list(project.failed_hosts()) == ["blocked"]
 
@@ -153,7 +154,7 @@ def test_a_host_whose_seal_fails_costs_no_other_and_loses_no_round(project):
     kept = json.loads((staged / "round-0002.json").read_text())["results"][0]["started_ns"]
     (staged / "round-0001.json").write_bytes((staged / "round-0001.json").read_bytes()[:50])
     (project.results.raw / "blocked").unlink()
-    project.run(*WITHOUT_REPORT)
+    project.measure()
     (run,) = project.runs("blocked")
     starts = [each.results[0].started_ns for each in run.rounds()]
     assert starts[0] < starts[2] == kept < starts[1]
@@ -175,13 +176,10 @@ def test_a_full_disk_on_the_controller_ends_in_a_message_with_the_fix(measured):
 def test_a_job_that_waits_for_the_machine_says_so(project):
     project.set_campaign(measurement=True)
     log = project.results.work / "logs" / "localhost" / "measure.log"
-    with locked(MACHINE_LOCK, exclusive=False):
-        controller = project.start(*WITHOUT_REPORT)
-        wait_until(
-            lambda: controller.poll() is not None or (log.exists() and "waiting" in log.read_text()),
-            "it waits",
-        )
-    assert "localhost: waiting for another build or measurement" in controller.communicate()[0]
+    with ThreadPoolExecutor() as meanwhile, locked(MACHINE_LOCK, exclusive=False):
+        output = meanwhile.submit(project.measure)
+        wait_until(lambda: output.done() or (log.exists() and "waiting" in log.read_text()), "it waits")
+    assert "localhost: waiting for another build or measurement" in output.result()
     assert len(project.runs()) == 1
 
 

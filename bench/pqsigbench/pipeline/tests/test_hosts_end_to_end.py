@@ -9,8 +9,6 @@ import pytest
 from pqsigbench_testing.hosts import arm_host, dead_host, ssh_host
 from pqsigbench_testing.project import LOCAL, PQSIGBENCH_RUN, WITHOUT_REPORT, Project, sharing_builds
 
-pytestmark = pytest.mark.slow
-
 AWKWARD_NAME = "x86_é #1 & $HOME's 50%"
 
 
@@ -18,6 +16,24 @@ def measured_spans(run):
     return [(result.started_ns, result.ended_ns) for each in run.rounds() for result in each.results]
 
 
+def test_smoke_reaches_the_pdf_over_ssh(tmp_path):
+    project = Project(tmp_path / "project", "smoke")
+    with ssh_host(tmp_path / "host") as host:
+        project.set_hosts({"remote": sharing_builds(host)})
+        output = project.run()
+
+    (run,) = project.runs("remote")
+    assert all(failure.stage == "unsupported" for failure in run.manifest.failures)
+    medians = {row["scheme"]: float(row["median_ns"]) for row in project.table("operations")}
+    assert medians.keys() == {"ml-dsa-44", "falcon-512", "ecdsa-secp256k1", "bls12-381"}
+    assert min(medians.values()) > 0
+    assert str(project.results.report / "report.pdf") in output
+    text = project.report_text()
+    assert all(words in text for words in ("remote", "ML-DSA-44", "no measurement"))
+    assert project.jobs() == {"all"}
+
+
+@pytest.mark.slow
 def test_smoke_reaches_the_pdf_over_x86_and_arm_and_a_dead_host_loses_nothing(tmp_path):
     project = Project(tmp_path / "my projéct", "smoke")
     with ssh_host(tmp_path / "x86") as x86, arm_host(tmp_path / "arm") as arm:
@@ -47,13 +63,14 @@ def test_smoke_reaches_the_pdf_over_x86_and_arm_and_a_dead_host_loses_nothing(tm
         sealed = project.raw_hashes()
         with ssh_host(tmp_path / "third") as third:
             project.set_hosts(hosts | {"third": sharing_builds(third)})
-            project.run(*WITHOUT_REPORT)
+            project.measure()
 
     assert [run.manifest.host for run in project.runs()][2:] == ["third"]
     assert sealed.items() <= project.raw_hashes().items()
     assert not project.failed_hosts()
 
 
+@pytest.mark.slow
 def test_every_other_module_proves_itself_on_arm_or_says_why_not(tmp_path):
     project = Project(tmp_path / "project")
     schemes = ["hawk-512", "hawk-1024", "haetae-120", "xmss-qrl-h4", "ed25519", "mayo-1", "ov-is-pkc"]
@@ -61,7 +78,7 @@ def test_every_other_module_proves_itself_on_arm_or_says_why_not(tmp_path):
     project.set_campaign(rounds=1, schemes=schemes, workloads={"verify": {"samples": 2}})
     with arm_host(tmp_path / "arm") as arm:
         project.set_hosts({"arm": arm.variables})
-        project.run(*WITHOUT_REPORT)
+        project.measure()
 
     (run,) = project.runs()
     assert {proof.scheme for proof in run.manifest.proofs if proof.known_answers} == set(schemes[:-2])
@@ -71,12 +88,13 @@ def test_every_other_module_proves_itself_on_arm_or_says_why_not(tmp_path):
     assert "Rust is not cross-compiled" in reasons["fn-dsa"]
 
 
+@pytest.mark.slow
 def test_two_names_for_one_machine_take_turns_and_no_build_overlaps_them(tmp_path):
     project = Project(tmp_path / "project")
     project.set_campaign(measurement=True, rounds=10, workloads={"verify": {"samples": 5000}})
     with ssh_host(tmp_path / "host") as host:
         project.set_hosts({"here": LOCAL, "also-here": sharing_builds(host)})
-        project.run(*WITHOUT_REPORT)
+        project.measure()
 
     first, second = sorted(measured_spans(run) for run in project.runs())
     builds = [build.ended_ns for run in project.runs() for build in run.manifest.builds.values()]
@@ -84,6 +102,7 @@ def test_two_names_for_one_machine_take_turns_and_no_build_overlaps_them(tmp_pat
     assert all(earlier[1] <= later[0] for earlier, later in itertools.pairwise(first + second))
 
 
+@pytest.mark.slow
 def test_twelve_hosts_measure_side_by_side_on_two_cores(tmp_path):
     project = Project(tmp_path / "project")
     meeting = tmp_path / "meeting"
@@ -111,6 +130,7 @@ def test_twelve_hosts_measure_side_by_side_on_two_cores(tmp_path):
     assert max(start for start, _ in spans) < min(end for _, end in spans)
 
 
+@pytest.mark.slow
 def test_a_host_that_cannot_build_or_is_out_of_disk_costs_only_itself(tmp_path):
     project = Project(tmp_path / "project")
     faults = {"broken": "cc1: error: no such target", "full": "write: No space left on device"}
@@ -123,7 +143,7 @@ def test_a_host_that_cannot_build_or_is_out_of_disk_costs_only_itself(tmp_path):
         compiler.chmod(0o755)
         hosts[name] = LOCAL | {"pqsigbench_compiler": [str(compiler), str(compiler)]}
     project.set_hosts(hosts)
-    project.run(*WITHOUT_REPORT)
+    project.measure()
 
     assert [run.manifest.host for run in project.runs()] == ["sound"]
     assert "the harness does not build" in project.failed_hosts()["broken"]

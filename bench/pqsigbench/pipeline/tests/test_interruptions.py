@@ -2,6 +2,7 @@
 
 import os
 import signal
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -17,32 +18,44 @@ def test_a_run_survives_kill_ctrl_c_and_a_cut_connection(tmp_path):
     project = Project(tmp_path / "project")
     with ssh_host(tmp_path / "host") as host:
         project.set_hosts({"remote": sharing_builds(host)})
-        project.run(*WITHOUT_REPORT)
+        project.measure()
         sealed = project.raw_hashes()
         window = {"samples": ROUNDS, "warmup": 0, "window_ms": 700, "threads": [1]}
         project.set_campaign(rounds=ROUNDS, sweeps={"schemes": ["ecdsa-secp256k1"], "throughput": window})
 
-        interruptions = [
-            lambda controller: controller.kill(),
-            lambda controller: os.killpg(controller.pid, signal.SIGINT),
-            lambda _: host.cut_connections(),
-        ]
         resumed_at = [0]
-        for interrupt in interruptions:
-            controller = project.start(*WITHOUT_REPORT)
+
+        def await_a_round(has_ended):
             wait_until(
-                lambda c=controller: project.staged_rounds("remote") > resumed_at[-1] or c.poll() is not None,
-                "a round has run",
+                lambda: project.staged_rounds("remote") > resumed_at[-1] or has_ended(), "a round has run"
             )
-            interrupt(controller)
-            output, _ = controller.communicate()
+
+        def signalled(send):
+            controller = project.start(*WITHOUT_REPORT)
+            await_a_round(lambda: controller.poll() is not None)
+            send(controller.pid)
+            return controller.communicate()[0]
+
+        def cut_off():
+            with ThreadPoolExecutor() as meanwhile:
+                measuring = meanwhile.submit(project.measure)
+                await_a_round(measuring.done)
+                host.cut_connections()
+            return measuring.result()
+
+        for interrupted in (
+            lambda: signalled(lambda pid: os.kill(pid, signal.SIGKILL)),
+            lambda: signalled(lambda pid: os.killpg(pid, signal.SIGINT)),
+            cut_off,
+        ):
+            output = interrupted()
             wait_until(lambda: not host.processes(), "the host's processes have ended", seconds=30)
             assert "Traceback" not in output
             assert project.raw_hashes() == sealed, output
             resumed_at.append(project.staged_rounds("remote"))
         assert "the connection was lost" in project.failed_hosts()["remote"]
 
-        project.run(*WITHOUT_REPORT)
+        project.measure()
 
     _, run = project.runs()
     assert [sitting.first_round for sitting in run.manifest.sittings] == resumed_at

@@ -16,9 +16,7 @@ from pqsigbench.pipeline import host_jobs
 from pqsigbench.pipeline.job_log import JobLog
 from pqsigbench.pipeline.options import Options
 from pqsigbench.raw.seal import seal
-from pqsigbench_testing.project import LOCAL, PQSIGBENCH_RUN, WITHOUT_REPORT
-
-pytestmark = pytest.mark.slow
+from pqsigbench_testing.project import LOCAL, PQSIGBENCH_RUN
 
 
 def pending(project, **config):
@@ -83,7 +81,7 @@ def test_hardware_and_counters_are_probed_anew_and_an_unlike_draft_is_not_resume
     staging.save_draft(Draft(manifest=unlike, node=platform.node()))
     staging.save_round(next(run.rounds()))
     shutil.rmtree(run.folder)
-    assert "starts again" in measured.run(*WITHOUT_REPORT)
+    assert "starts again" in measured.measure()
     (again,) = measured.runs()
     assert [sitting.first_round for sitting in again.manifest.sittings] == [0]
     assert getattr(again.manifest, part) == present
@@ -121,7 +119,7 @@ def test_a_bad_option_is_refused(measured, config, message):
 def test_options_that_look_like_numbers_stay_as_typed(measured):
     measured.set_hosts({"01": LOCAL, "1": LOCAL})
     measured.command = PQSIGBENCH_RUN
-    measured.run("--hosts", "01", *WITHOUT_REPORT, results="2026.10")
+    measured.measure("--hosts", "01", results="2026.10")
     assert [host.name for host in (measured.folder / "2026.10" / "raw" / "tiny").iterdir()] == ["01"]
 
 
@@ -134,10 +132,10 @@ def test_a_second_invocation_is_turned_away_and_a_question_is_answered(measured)
     with (measured.results.work.parent / ".lock").open("w") as held:
         fcntl.flock(held, fcntl.LOCK_EX)
         assert "Another run is working" in measured.run(succeeds=False)
-        assert "digraph" in measured.run("--dag")
+        assert "digraph" in measured.drive("--dag")
 
 
 def test_a_slurm_host_is_never_measured_on_the_controller(measured):
     measured.set_hosts({"node": {"pqsigbench_slurm": {}}})
-    assert "--executor slurm" in measured.run(succeeds=False)
+    assert "--executor slurm" in measured.drive(succeeds=False)
     assert not measured.runs("node")

@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from pqsigbench_testing.project import WITHOUT_REPORT, Project
+from pqsigbench_testing.project import Project
 from pqsigbench_testing.submissions import assemble_pqclean, commit, write_toy
 
 pytestmark = pytest.mark.slow
@@ -46,7 +46,7 @@ def test_a_revision_of_pqclean_is_measured_and_broken_folders_cost_only_their_ow
     workloads = {"verify": {"samples": 30}, "transfer": {"samples": 3, "transactions": TRANSACTIONS}}
     project.set_campaign(timeout_seconds=8, workloads=workloads)
 
-    output = project.run(succeeds=False)
+    output = project.tabulate(succeeds=False)
 
     (run,) = project.runs()
     scheme_of = {cell.id: cell.scheme for cell in run.manifest.cells}
@@ -71,5 +71,5 @@ def test_a_revision_of_pqclean_is_measured_and_broken_folders_cost_only_their_ow
     )
 
     # The failed build is tried again, and failing again it measures nothing.
-    assert "never_declared" in project.run(*WITHOUT_REPORT)
+    assert "never_declared" in project.measure()
     assert len(project.runs()) == 1
