@@ -1,0 +1,74 @@
+description: The main families and every workload, with enough samples for a first answer.
+expected_minutes: 6
+compression: xz
+timeout_seconds: 300
+
+rounds: 60
+schemes:
+  - ml-dsa-44
+  - ml-dsa-65
+  - ml-dsa-87
+  - falcon-512
+  - falcon-1024
+  - fn-dsa-512
+  - hawk-512
+  - hawk-1024
+  - haetae-120
+  - slh-dsa-sha2-128f
+  - xmss-sha2-10-256
+  - ecdsa-secp256k1
+  - schnorr-secp256k1
+  - ed25519
+  - bls12-381
+further_implementations: [falcon-builtin]
+
+workloads:
+  # 80 keys and 500 messages, each timed in several rounds, of which some will be undisturbed.
+  keygen: {samples: 800, repeats: 10, rounds: 20}
+  sign: {samples: 3_000, repeats: 6, rounds: 30, warmup: 2}
+  verify: {samples: 5_120, warmup: 10}
+  batches: {samples: 300, rounds: 30, warmup: 2, batch_sizes: [64]}
+  aggregates: {samples: 240, rounds: 20, votes: [1, 64, 512]}
+  memory: true
+  block_signing: {samples: 1_200, repeats: 4, rounds: 12}
+  rejection: {samples: 1_536, rounds: 12, warmup: 5}
+  # A block is hundreds of calls and warms itself up: a first pass is about 1% slower than a second, or less.
+  transfer: {samples: 12, warmup: 0}
+  bitcoin: {samples: 10, senders: 16, warmup: 0}
+  bitcoin_core: {samples: 1_200, rounds: 12, senders: 16, block_weight: 100_000, warmup: 2}
+  cold: {samples: 15, warmup: 0}
+
+sweeps:
+  schemes: [ml-dsa-44, falcon-512, ecdsa-secp256k1]
+  account:
+    samples: 12
+    transactions: 500
+    senders: 64
+    warmup: 0
+    vary:
+      transactions: [100, 500, 2_000]
+      senders: [1, 64, 250]
+      payload_bytes: [0, 1_024]
+      key_location: [transaction, chain, cache]
+      threads: auto
+  throughput: {samples: 300, rounds: 30, window_ms: 2, threads: auto}
+  message_size: {samples: 1_536, rounds: 12, warmup: 5, message_bytes: [32, 256, 4_096, 16_384]}
+  tree_height:
+    heights: [4, 6, 8]
+    keygen: {samples: 3, warmup: 0}
+    sign: {samples: 192, repeats: 3, rounds: 12, warmup: 0}
+    verify: {samples: 320, rounds: 20}
+
+slow:
+  - {schemes: [falcon-512, falcon-1024], implementations: [liboqs-portable], keygen: 60, sign: 240, block_signing: 120}
+  - {schemes: [slh-dsa-sha2-128f, sphincs-sha2-128f], keys: 8, messages: 32, transactions: 100, keygen: 200, sign: 60, block_signing: 48,
+     verify: 600, rejection: 384, bitcoin_core: 120, warmup: 1}
+  - {schemes: [mayo-1, ov-is-pkc], keys: 8, messages: 32, transactions: 100, keygen: 60, sign: 60, block_signing: 40, verify: 600,
+     rejection: 192, bitcoin_core: 50, warmup: 1}
+  - {schemes: [bls12-381], transactions: 100, block_weight: 60_000, messages: 32, sign: 600, block_signing: 240, verify: 600,
+     rejection: 384, bitcoin_core: 240, warmup: 1}
+  - {schemes: [xmss-sha2-10-256, xmss-qrl-h10], keys: 1, messages: 32, transactions: 100, block_weight: 400_000, keygen: 2,
+     sign: 60, block_signing: 60, verify: 600, rejection: 384, bitcoin_core: 120, warmup: 1}
+  - {schemes: [xmss-qrl-h10], warmup: 0}
+  - {schemes: [slh-dsa-sha2-128s, sphincs-sha2-128s], keys: 2, messages: 8, transactions: 10, block_weight: 100_000,
+     keygen: 5, sign: 3, block_signing: 3, verify: 600, rejection: 96, bitcoin_core: 50, warmup: 0}

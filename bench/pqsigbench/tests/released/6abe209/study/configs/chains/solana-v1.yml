@@ -1,0 +1,27 @@
+name: Solana v1
+description: >-
+  Plain transfers in the v1 transaction format.
+  A scheme other than Ed25519 sends its key beside the signature. Compute units and votes are not modelled.
+status: live
+date: 2026-09
+source: SIMD 0385
+
+# The third step of SIMD 0525, from epoch 1037. Its last shortens the slot to 0.2 s, and shrinks the block with it.
+block_interval_seconds: {value: 0.25, source: SIMD 0525}
+block_bytes: {value: 13_107_200, source: Agave's limit on a slot's entries}
+max_transaction_bytes: 4_096
+# Three addresses 96, block hash 32, instruction 18, two resource requests 8, header and counts 10.
+base_bytes: 164
+keys_per_transaction: {value: 1, status: hypothetical, source: assumed}
+# Ed25519's key is the sender's address.
+native: {scheme: ed25519, public_key_bytes: 0, signature_bytes: 64}
+
+relay: {value: coded, source: Agave's Turbine}
+fanout: {value: 200, source: Agave's Turbine}
+threads: {value: 12, status: hypothetical, source: the cores that Agave recommends}
+
+nodes: {value: 5_000, status: hypothetical, source: assumed}
+target_tps: {value: 3_000, status: hypothetical, source: assumed}
+validation_share: {value: 0.5, status: hypothetical, source: assumed}
+bandwidth_mbit_per_second: {value: 1_000, status: hypothetical, source: assumed}
+hop_latency_ms: {value: 50, status: hypothetical, source: assumed}
