@@ -7,7 +7,6 @@ option(PQSB_FUZZ "Build the libFuzzer targets (needs Clang)" OFF)
 set(PQSB_SANITIZE "" CACHE STRING "Sanitizers, such as address,undefined or thread")
 
 include(cmake/settings.cmake)
-include(cmake/testing.cmake)
 
 add_library(pqsb_core STATIC
   cli/command.cpp
@@ -41,6 +40,7 @@ add_subdirectory(workloads)
 add_subdirectory(cli)
 
 if(PQSB_TESTS)
+  enable_testing()
   add_subdirectory(tests)
 endif()
 if(PQSB_BENCHMARKS)

@@ -5,5 +5,3 @@ if(PQSB_FUZZ)
   add_executable(fuzz-spends fuzz/spends.cpp)
   target_link_libraries(fuzz-spends PRIVATE pqsb_bitcoin -fsanitize=fuzzer)
 endif()
-
-pqsb_add_tests(bitcoin-tests THREADED LIBRARIES pqsb_bitcoin SOURCES tests/spend_test.cpp)

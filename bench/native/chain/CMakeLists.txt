@@ -19,6 +19,3 @@ if(PQSB_FUZZ)
   add_executable(fuzz-blocks fuzz/blocks.cpp)
   target_link_libraries(fuzz-blocks PRIVATE pqsb_chain -fsanitize=fuzzer)
 endif()
-
-pqsb_add_tests(chain-tests THREADED LIBRARIES pqsb_chain
-  SOURCES tests/batches_test.cpp tests/format_test.cpp tests/properties_test.cpp tests/validator_test.cpp)

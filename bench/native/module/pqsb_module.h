@@ -3,8 +3,7 @@
  * A module exports the two symbols at the end of this file and nothing else. Functions that return
  * int return PQSB_OK on success. No exception or panic may cross this interface.
  *
- * A new version only appends optional fields to `pqsb_scheme`. A module refuses every version but the one
- * that it was built for, and the harness offers its own version first, then each earlier one.
+ * A module refuses every version but the one that it was built for.
  */
 #ifndef PQSB_MODULE_H
 #define PQSB_MODULE_H
@@ -75,8 +74,6 @@ typedef struct pqsb_scheme {
   /* Checks answers that came from elsewhere; NULL where there are none. Returns NULL, or what differed. */
   const char* (*check_known_answers)(void* context);
   const char* known_answers; /* where they came from, or NULL */
-
-  /* Version 2 begins here. */
 
   /* Optional. Sets `accepted[i]` to 1 if item i is valid and to 0 if not, for any count (0 too) and any mix
    * of keys, prepared keys and lengths. It survives any input, and may run in many threads at once, so it

@@ -21,23 +21,6 @@ void refuse_unless_cpu_has(const char* features, const std::string& path) {
   }
 }
 
-pqsb_scheme open_newest_version(decltype(&pqsb_open) open, const std::string& algorithm) {
-  pqsb_scheme table{};
-  const auto refusal_of = [&](std::uint32_t version) -> std::optional<std::string> {
-    table = {};
-    const char* reason = open(version, algorithm.c_str(), draw_for_module, &table);
-    if (reason == nullptr) return std::nullopt;
-    return reason;
-  };
-  const auto as_current = refusal_of(PQSB_ABI_VERSION);
-  if (!as_current) return table;
-  const auto as_first = refusal_of(1);
-  if (!as_first) return table;
-  // One of the two reasons is only about the version. No module has version 0, so that shows which.
-  const std::string& reason = refusal_of(0) == as_current ? *as_first : *as_current;
-  throw Fault("the module cannot open '" + algorithm + "': " + reason);
-}
-
 Scheme load_as_signer(const SchemeSource& signer) {
   try {
     return Scheme::load(signer.module, signer.algorithm);
@@ -56,7 +39,10 @@ Scheme Scheme::load(const std::string& module_path, const std::string& algorithm
                         module_path);
 
   const auto open = reinterpret_cast<decltype(&pqsb_open)>(find_symbol(library, "pqsb_open", module_path));
-  return {open_newest_version(open, algorithm), algorithm};
+  pqsb_scheme table{};
+  if (const char* reason = open(PQSB_ABI_VERSION, algorithm.c_str(), draw_for_module, &table))
+    throw Fault("the module cannot open '" + algorithm + "': " + reason);
+  return {table, algorithm};
 }
 
 Scheme Scheme::load(const SchemeSource& source, const SchemeSource& signer) {

@@ -9,12 +9,12 @@ namespace pqsb::testing {
 namespace {
 
 TEST(Loader, RefusesAModuleForAnotherCpuWithoutCallingIt) {
-  EXPECT_EQ(error_of([] { Scheme::load(PQSB_FAKE_ABSENT_FEATURE, "honest"); }, ExitStatus::kUnsupported),
+  EXPECT_EQ(error_of([] { Scheme::load(fake_module("absent_feature"), "honest"); }, ExitStatus::kUnsupported),
             "libfake_absent_feature.so was built for CPU features that this host lacks: absent_feature");
 }
 
 TEST(Loader, ExplainsAnIllegalInstructionInAConstructor) {
-  EXPECT_EXIT(Scheme::load(PQSB_FAKE_ILLEGAL_CONSTRUCTOR, "honest"), ::testing::ExitedWithCode(5),
+  EXPECT_EXIT(Scheme::load(fake_module("illegal_constructor"), "honest"), ::testing::ExitedWithCode(5),
               "an instruction that this CPU lacks");
 }
 
@@ -31,15 +31,9 @@ TEST(Loader, NamesWhatIsWrong) {
   EXPECT_FAULT(fake_scheme("unheard-of"), "cannot open 'unheard-of': no such toy");
 }
 
-TEST(Loader, OpensAModuleBuiltForVersion1) {
-  const Scheme scheme = Scheme::load(PQSB_FAKE_VERSION_1, "released");
-  const pqsb_scheme& table = scheme.table();
-  EXPECT_EQ(scheme.label(), "released (old 1, toy)");
-  EXPECT_EQ(prove(scheme).size(), 8U);
-  EXPECT_STREQ(table.known_answers, "the last field");
-  EXPECT_EQ(table.verify_batch, nullptr);
-  EXPECT_EQ(table.aggregate, nullptr);
-  EXPECT_FAULT(Scheme::load(PQSB_FAKE_VERSION_1, "unheard-of"), "'unheard-of': no such toy");
+TEST(Loader, RefusesAModuleOfAnotherVersionOfTheInterface) {
+  EXPECT_FAULT(Scheme::load(fake_module("old_interface"), "honest"),
+               "cannot open 'honest': the module was built for another version of the interface");
 }
 
 TEST(Scheme, AnIncompleteTableIsRefused) {

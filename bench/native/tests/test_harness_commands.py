@@ -19,9 +19,9 @@ MIB = 2**20
 LITTLE_MEMORY = f"--as={200 * MIB}"
 
 
-def compile_fake(folder, *flags):
+def compile_fake(folder, *flags, name="fake_module"):
     module = folder / "fake module.so"
-    source = NATIVE / "tests/fakes/fake_module.cpp"
+    source = NATIVE / f"tests/fakes/{name}.cpp"
     subprocess.run(["c++", "-shared", "-fPIC", "-I", NATIVE, *flags, source, "-o", module], check=True)
     return str(module)
 
@@ -172,8 +172,14 @@ def test_a_limit_of_ours_and_a_folder_in_the_way_are_not_the_schemes_fault(run, 
 
 
 def test_a_module_for_another_cpu_is_unsupported(run, tmp_path):
-    module = compile_fake(tmp_path, '-DFAKE_FEATURES="absent_feature"')
+    module = compile_fake(tmp_path, "-DFAKE_absent_feature", name="unusable_module")
     assert_fails(run("prove", "--module", module, "--algorithm", "honest"), "absent_feature", UNSUPPORTED)
+
+
+def test_a_module_of_an_old_interface_is_refused(run, tmp_path):
+    module = compile_fake(tmp_path, name="unusable_module")
+    done = run("prove", "--module", module, "--algorithm", "honest")
+    assert_fails(done, "was built for another version of the interface", FAULT)
 
 
 def test_another_library_is_no_module(run, tmp_path):

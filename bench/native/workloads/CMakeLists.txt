@@ -5,8 +5,3 @@ list(REMOVE_ITEM sources "${CMAKE_CURRENT_SOURCE_DIR}/workload.cpp")
 add_library(pqsb_workloads OBJECT ${sources})
 find_package(OpenSSL 3.0 REQUIRED COMPONENTS Crypto)
 target_link_libraries(pqsb_workloads PUBLIC pqsb_bitcoin PRIVATE OpenSSL::Crypto)
-
-pqsb_add_tests(workloads-tests LIBRARIES pqsb_workloads
-  SOURCES tests/batches_test.cpp tests/crafting_test.cpp tests/operations_test.cpp tests/verifiers_test.cpp)
-pqsb_add_tests(threaded-workloads-tests THREADED LIBRARIES pqsb_workloads OpenSSL::Crypto
-  SOURCES tests/allocation_test.cpp tests/blocks_test.cpp tests/throughput_test.cpp)

@@ -7,10 +7,6 @@
 
 #include "module/pqsb_module.h"
 
-#ifndef FAKE_FEATURES
-#define FAKE_FEATURES ""
-#endif
-
 namespace {
 
 constexpr const char* kAlgorithms[] = {"honest",
@@ -233,23 +229,12 @@ int signature_index(void* /*context*/, const uint8_t* signature, size_t signatur
 
 const char* check_known_answers(void* context) { return is(context, "wrong-answers") ? "record 0" : nullptr; }
 
-#ifdef FAKE_ILLEGAL_CONSTRUCTOR
-[[gnu::constructor]] void run_illegal_instruction() {
-#ifdef __x86_64__
-  asm volatile("ud2");
-#else
-  asm volatile(".inst 0");
-#endif
-}
-#endif
-
 }  // namespace
 
-const char pqsb_required_features[] = FAKE_FEATURES;
+const char pqsb_required_features[] = "";
 
 const char* pqsb_open(uint32_t abi_version, const char* algorithm, pqsb_random_fn random,
                       pqsb_scheme* scheme) {
-  if (std::strstr(pqsb_required_features, "absent") != nullptr) std::abort();  // no call may get this far
   if (abi_version != PQSB_ABI_VERSION) return "another version";
   for (const char* name : kAlgorithms) {
     if (is(name, algorithm)) scheme->context = const_cast<char*>(name);

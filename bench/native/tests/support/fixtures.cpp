@@ -10,7 +10,9 @@
 
 namespace pqsb::testing {
 
-std::string fake_module() { return PQSB_FAKE_MODULE; }
+extern const char* const kFakesFolder;
+
+std::string fake_module(const std::string& variant) { return kFakesFolder + ("/libfake_" + variant + ".so"); }
 
 Scheme fake_scheme(const std::string& algorithm) { return Scheme::load(fake_module(), algorithm); }
 

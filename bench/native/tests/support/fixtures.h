@@ -10,7 +10,8 @@
 namespace pqsb::testing {
 
 // A module of toy schemes, which tests/fakes/fake_module.cpp lists. All have 32-byte public keys.
-std::string fake_module();
+// The other variants are those of tests/fakes/unusable_module.cpp.
+std::string fake_module(const std::string& variant = "module");
 Scheme fake_scheme(const std::string& algorithm = "honest");
 Scheme fake_verifier(const std::string& algorithm, const std::string& signer);
 
