@@ -3,6 +3,7 @@
 import hashlib
 import io
 import os
+import re
 import tarfile
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -12,6 +13,8 @@ from pqsigbench.paths import NATIVE
 
 # Neither shipped nor part of a run's digest, so changing a test never measures again.
 _NOT_PRODUCT = {"tests", "benchmarks", "fuzz", "target", "__pycache__"}
+# A module gets the files that lie beside what it includes from modules/common.
+_COMMON = re.compile(r"\.\./(common\S*)/\w+\.cmake")
 # A host whose clock is behind would otherwise see sources from the future, and Ninja would loop.
 _LONG_AGO = 1_000_000_000
 
@@ -27,10 +30,9 @@ def code_tree(project: str) -> Tree:
     if project == ".":
         files = list(_files(NATIVE, _NOT_PRODUCT | {"modules"}))
     else:
-        folders = ["module", project]
-        if b"../common/common.cmake" in (NATIVE / project / "CMakeLists.txt").read_bytes():
-            folders.append("modules/common")
-        files = [file for folder in folders for file in _files(NATIVE / folder, _NOT_PRODUCT)]
+        files = [*_files(NATIVE / "module", _NOT_PRODUCT), *_files(NATIVE / project, _NOT_PRODUCT)]
+        for shared in _COMMON.findall((NATIVE / project / "CMakeLists.txt").read_text(encoding="utf-8")):
+            files += filter(Path.is_file, (NATIVE / "modules" / shared).glob("[!.]*"))
     contents = {str(file.relative_to(NATIVE)): file.read_bytes() for file in files if file.suffix != ".md"}
     return files_tree(contents)
 

@@ -2,7 +2,7 @@
 cmake_minimum_required(VERSION 3.19)
 project(pqsb_fn_dsa C)
 include(../../module/module.cmake)
-include(cargo.cmake)
+include(../common/rust/cargo.cmake)
 
 if(PQSB_OPTIMISED)
   pqsb_add_rust_module(fn-dsa)

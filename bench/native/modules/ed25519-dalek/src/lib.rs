@@ -2,6 +2,7 @@
 //!
 //! Every pointer comes from the harness, and is valid for the length that pqsb_module.h gives it.
 
+#[path = "../../common/rust/ffi.rs"]
 mod ffi;
 
 use core::ffi::{c_char, c_int, c_void};

@@ -3,6 +3,7 @@
 //! Every pointer comes from the harness, and is valid for the length that pqsb_module.h gives it.
 
 mod degree;
+#[path = "../../common/rust/ffi.rs"]
 mod ffi;
 mod known_answers;
 

@@ -1,5 +1,4 @@
 add_executable(hawk-speed speed.cpp)
-set_target_properties(hawk-speed PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_BINARY_DIR}")
 target_include_directories(hawk-speed PRIVATE ../../..)
 target_compile_options(hawk-speed PRIVATE ${PQSB_WARNINGS})
 target_link_libraries(hawk-speed PRIVATE ${CMAKE_DL_LIBS})

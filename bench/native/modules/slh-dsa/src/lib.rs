@@ -2,6 +2,7 @@
 //!
 //! Every pointer is valid for the length that its type or the argument after it gives.
 
+#[path = "../../common/rust/ffi.rs"]
 mod ffi;
 
 use core::ffi::{c_char, c_int};

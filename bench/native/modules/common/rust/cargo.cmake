@@ -1,4 +1,4 @@
-# For every module in Rust. The others link to this file, because a host receives only a module's own folder.
+# The build of every module in Rust.
 
 # pqsb_add_rust_module(library [CARGO_OPTIONS option...] [RECORDED_FLAGS word...])
 #
@@ -39,6 +39,7 @@ function(pqsb_add_rust_module library)
   foreach(file IN LISTS rust_files)
     configure_file(${file} crate/${file} COPYONLY)
   endforeach()
+  configure_file("${CMAKE_CURRENT_FUNCTION_LIST_DIR}/ffi.rs" common/rust/ffi.rs COPYONLY)
   string(REGEX REPLACE "([\"\\\\])" "\\\\\\1" quoted_source_dir "${PQSB_SOURCE_DIR}")
   file(CONFIGURE OUTPUT crate/.cargo/config.toml @ONLY CONTENT [[
 source.crates-io.replace-with = "pinned"

@@ -1,1 +1,0 @@
-../fn-dsa/cargo.cmake

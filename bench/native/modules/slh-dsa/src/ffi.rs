@@ -1,1 +1,0 @@
-../../fn-dsa/src/ffi.rs
