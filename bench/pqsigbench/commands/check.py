@@ -2,6 +2,7 @@
 
 import argparse
 
+from pqsigbench.commands import add_config_option
 from pqsigbench.errors import UserError
 
 
@@ -10,15 +11,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "It takes under a minute, and builds and installs nothing. It exits with 0 only if all are fit."
     )
     parser.add_argument("--hosts", metavar="A,B", help="check only these hosts")
-    parser.add_argument(
-        "-C",
-        "--config",
-        nargs="+",
-        action="extend",
-        default=[],
-        metavar="KEY=VALUE",
-        help="as for run: inventory=FILE, and host_timeout_seconds=N to wait less",
-    )
+    add_config_option(parser, "as for run: inventory=FILE, and host_timeout_seconds=N to wait less")
 
 
 def run(arguments: argparse.Namespace) -> int:

@@ -6,6 +6,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+from pqsigbench.commands import add_config_option
 from pqsigbench.errors import UserError
 from pqsigbench.paths import WORKFLOW, configs_dir
 from pqsigbench.pipeline import slurm
@@ -29,15 +30,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--run", metavar="NAME,NAME", help="report on these stored runs of their hosts")
     parser.add_argument("--plan", action="store_true", help="show hosts, cells and expected time, and stop")
-    parser.add_argument(
-        "-C",
-        "--config",
-        nargs="+",
-        action="extend",
-        default=[],
-        metavar="KEY=VALUE",
-        help="as for Snakemake: also inventory=FILE and results=DIR",
-    )
+    add_config_option(parser, "as for Snakemake: also inventory=FILE and results=DIR")
 
 
 def run(arguments: argparse.Namespace) -> int:
