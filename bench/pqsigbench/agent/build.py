@@ -67,7 +67,7 @@ def _compile(workspace: Workspace, order: BuildOrder, toolchain: Toolchain, fina
         configure = ["cmake", "-G", "Ninja", "-S", str(project), "-B", str(scratch)]
         configure += [f"-D{name}={value}" for name, value in definitions.items()]
         for command in (configure, ["cmake", "--build", str(scratch)]):
-            finished = processes.run(command, environment=toolchain.environment, inherit=False)
+            finished = processes.run(command, environment=toolchain.environment)
             if finished.status != 0:
                 return finished.output + finished.errors
         with cached.creating(final) as folder:

@@ -103,10 +103,8 @@ def _state_warnings(state: dict[str, Any]) -> Iterator[tuple[str, str, str]]:
 
 
 def _quota_warnings(state: dict[str, Any], root: Path) -> Iterator[tuple[str, str, str]]:
-    quota, fix = (
-        state["cpu_quota"],
-        "Lift the quota, or give it whole CPUs instead (--cpuset-cpus in Docker).",
-    )
+    quota = state["cpu_quota"]
+    fix = "Lift the quota, or give it whole CPUs instead (--cpuset-cpus in Docker)."
     if quota and quota < 1:
         yield "quota", f"A quota of {quota:.3g} CPUs stops even one thread, so times are too long.", fix
     elif quota and quota < len(topology.online_cpus(root)):

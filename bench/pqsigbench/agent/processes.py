@@ -11,6 +11,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 OUT_OF_DISK = "it is out of disk space. Free some, or set pqsigbench_workdir to a larger disk"
+_DISK_FULL = ("No space left on device", "Disk quota exceeded")
 
 _running: set[int] = set()
 _starting = threading.RLock()
@@ -30,11 +31,7 @@ class Finished:
 
 
 def run(
-    command: Sequence[str],
-    *,
-    timeout: float | None = None,
-    environment: Mapping[str, str] | None = None,
-    inherit: bool = True,
+    command: Sequence[str], *, timeout: float | None = None, environment: Mapping[str, str] = os.environ
 ) -> Finished:
     with _starting:
         if _stopped.is_set():
@@ -45,7 +42,7 @@ def run(
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.PIPE,
-                env={**(os.environ if inherit else {}), "LC_ALL": "C", **(environment or {})},
+                env={**environment, "LC_ALL": "C"},
                 start_new_session=True,
                 encoding="utf-8",
                 errors="replace",
@@ -66,19 +63,16 @@ def run(
     return finished
 
 
-def stop_all(grace_seconds: float = 1.0) -> None:
+def stop_all() -> None:
     """Ninja gives each compiler a group of its own, and ends them only if it is asked politely first."""
     with _starting:
         _stopped.set()
     for group in list(_running):
         _kill(group, signal.SIGTERM)
     if _running:
-        threading.Event().wait(grace_seconds)
+        threading.Event().wait(1)
     for group in list(_running):
         _kill(group)
-
-
-_DISK_FULL = ("No space left on device", "Disk quota exceeded")
 
 
 def _kill(group: int, how: signal.Signals = signal.SIGKILL) -> None:

@@ -104,8 +104,7 @@ class Service:
         """Tunes the host if asked to. The harness then describes itself as it will run, on the first core."""
         # By boot id, as the nodes of a cluster share this folder.
         state = self._workspace.root / "tuning" / machine.boot_id()
-        for left in (state.parent, state):
-            tuning.restore(left)
+        tuning.restore(state)
         self._tuned = self._measuring.enter_context(tuning.tuned(cores, state)) if tune else []
         with topology.pinned(cores[:1]):
             return self.ask_harness(["describe"])

@@ -112,7 +112,7 @@ def _environment(definitions: dict[str, str]) -> _Variables:
 
 
 def _ask(environment: _Variables, *command: str) -> str:
-    return processes.run(command, environment=dict(environment), inherit=False).output
+    return processes.run(command, environment=dict(environment)).output
 
 
 @functools.cache
