@@ -97,9 +97,9 @@ class Project:
         return self.drive(*arguments, succeeds=succeeds, skipping=AFTER_THE_TABLES, **config)
 
     def runs(self, host: str | None = None) -> list[Run]:
-        stored = find_runs(self.results.raw, host)
+        stored = find_runs(self.results.raw)
         assert not stored.unreadable
-        return stored.runs
+        return [run for run in stored.runs if host in (None, run.folder.parent.name)]
 
     def failed_hosts(self) -> dict[str, str]:
         return {note.host: note.reason for note in read_host_failures(self.results.host_failures)}

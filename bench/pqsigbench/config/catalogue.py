@@ -11,8 +11,6 @@ from pqsigbench.config.sources import Source, SourcesFile
 from pqsigbench.errors import UserError, suggestion
 from pqsigbench.paths import NATIVE, WORKFLOW
 
-__all__ = ["Catalogue", "Implementation", "Scheme", "Source", "load_catalogue"]
-
 
 @dataclass(frozen=True)
 class Catalogue:

@@ -9,6 +9,7 @@ from typing import Annotated, Literal
 from pydantic import AfterValidator, BeforeValidator, Field
 
 from pqsigbench.config.files import Settings
+from pqsigbench.config.tool_ranges import numbers
 from pqsigbench.config.values import Count, Identifier, lower
 from pqsigbench.raw.schema import SchemeRecord
 
@@ -148,13 +149,9 @@ class Implementation(Settings):
 
     def missing_tool(self, tools: Mapping[str, str]) -> str | None:
         for tool, oldest in self.tools.items():
-            if tool not in tools or _numbers(tools[tool]) < _numbers(oldest):
+            if tool not in tools or numbers(tools[tool]) < numbers(oldest):
                 return f"it needs {tool} {oldest} or later, and the host has {tools.get(tool, 'none')}"
         return None
-
-
-def _numbers(version: str) -> list[int]:
-    return [int(number) for number in re.findall(r"\d+", version)[:3]]
 
 
 class SchemesFile(Settings):

@@ -95,7 +95,7 @@ class Graph:
                 self.plan.hosts[wildcards.host].host.slurm or {}, exclusive=exclusive
             )[name]
 
-        return {name: of(name) for name in slurm.RESOURCES}
+        return {name: of(name) for name in slurm.resources({}, exclusive=exclusive)}
 
     @property
     def _hosts_in_the_graph(self) -> list[HostPlan]:

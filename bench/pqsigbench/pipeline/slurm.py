@@ -5,17 +5,6 @@ import shutil
 import subprocess
 from collections.abc import Mapping
 
-RESOURCES = (
-    "slurm_partition",
-    "slurm_account",
-    "constraint",
-    "qos",
-    "gres",
-    "mem_mb",
-    "runtime",
-    "cpus_per_task",
-    "slurm_extra",
-)
 _ALL_CPUS = -1
 """The executor then names no count, and the job's step has the whole allocation."""
 

@@ -22,17 +22,15 @@ MAX_BYTES_PER_SAMPLE = 500
 _ARCHIVES = (".zip", ".tar", ".gz", ".tgz", ".bz2", ".xz", ".zst", ".7z", ".rar")
 
 
+@dataclass(eq=False)
 class UnreadableRunError(UserError):
     """A run that is damaged, incomplete, or in a format newer than this release."""
 
-    def __init__(self, folder: Path, cause: str) -> None:
-        super().__init__(f"{folder}: {cause}")
-        self.folder = folder
-        self.cause = cause
+    folder: Path
+    cause: str
 
-    def __reduce__(self) -> tuple[type["UnreadableRunError"], tuple[Path, str]]:
-        # It may be raised in a worker process, and pickle would pass the message alone.
-        return type(self), (self.folder, self.cause)
+    def __str__(self) -> str:
+        return f"{self.folder}: {self.cause}"
 
 
 @dataclass(frozen=True)
@@ -94,10 +92,10 @@ def open_run(folder: Path) -> Run:
         raise _damaged(folder, f"{MANIFEST} has no valid '{field}'") from None
 
 
-def find_runs(campaign_folder: Path, host: str | None = None) -> StoredRuns:
-    """Every run under `results/raw/CAMPAIGN`, or those of one host, with all hashes checked."""
+def find_runs(campaign_folder: Path) -> StoredRuns:
+    """Every run under `results/raw/CAMPAIGN`, with all hashes checked."""
     runs, unreadable = [], []
-    for place in _places(campaign_folder, host):
+    for place in _places(campaign_folder):
         try:
             if place.is_file():
                 raise UnreadableRunError(place, "is an archive. Unpack it, or move it out of results/raw.")
@@ -129,9 +127,9 @@ def read_host_failures(folder: Path) -> list[HostFailure]:
     return failures
 
 
-def _places(campaign_folder: Path, host: str | None) -> Iterator[Path]:
+def _places(campaign_folder: Path) -> Iterator[Path]:
     """Whatever may be a run. One that was copied in a level too high is still a run, and hides no other."""
-    for top in _entries(campaign_folder) if host is None else [campaign_folder / host]:
+    for top in _entries(campaign_folder):
         misplaced = top.is_file() or (top / MANIFEST).exists()
         if misplaced:
             yield top

@@ -1,6 +1,5 @@
 """Archives from the registries of cargo and pip, checked against their pinned SHA-256."""
 
-import contextlib
 import hashlib
 import os
 import re
@@ -8,6 +7,7 @@ import sys
 import tempfile
 from pathlib import Path
 
+from pqsigbench.agent.system import output_of
 from pqsigbench.sources.clients import ClientError, FetchError, run
 
 
@@ -16,7 +16,7 @@ def crate_archive(name: str, version: str, sha256: str) -> bytes:
     version = version.partition("+")[0]
     if not _cached_crates(name, version):
         _download_crate(name, version)
-    found = {_sha256(path.read_bytes()): path for path in _cached_crates(name, version)}
+    found = {hashlib.sha256(path.read_bytes()).hexdigest(): path for path in _cached_crates(name, version)}
     if sha256 not in found:
         actual, path = next(iter(found.items()))
         raise _mismatch(f"the crate {name} {version}", actual, sha256, f"delete {path} and try again")
@@ -50,10 +50,8 @@ def _cached_crates(name: str, version: str) -> list[Path]:
 def _cargo() -> str:
     """The first that runs: a rustup without a toolchain may stand before the system's."""
     for folder in (*os.get_exec_path(), str(_cargo_home() / "bin")):
-        if (program := Path(folder, "cargo")).is_file():
-            with contextlib.suppress(FetchError):
-                run(str(program), "--version")
-                return str(program)
+        if output_of(program := str(Path(folder, "cargo")), "--version") is not None:
+            return program
     raise FetchError("cargo is needed to download it. Run `make`, or install it (Debian 12: cargo-web).")
 
 
@@ -73,10 +71,6 @@ def _download_crate(name: str, version: str) -> None:
             failure = error
     if not _cached_crates(name, version):
         raise _unavailable(f"the crate {name} {version}", failure)
-
-
-def _sha256(content: bytes) -> str:
-    return hashlib.sha256(content).hexdigest()
 
 
 def _unavailable(what: str, cause: FetchError) -> FetchError:

@@ -59,7 +59,7 @@ def _state(source: Source) -> str:
     """The folder's digest, the commit, or the archive's checksum."""
     origin = source.origin
     if origin.folder:
-        return digest(_read_own_folder(source, origin.folder))
+        return digest(read_parts(source, source.path(origin.folder)))
     if origin.git and origin.revision:
         return git.resolve(_repository(source, origin.git), origin.revision)
     return str(origin.sha256)
@@ -80,10 +80,6 @@ def _identity(source: Source, state: str) -> str:
     return sha256_of(what)
 
 
-def _read_own_folder(source: Source, folder: str) -> Contents:
-    return read_parts(source, source.path(folder))
-
-
 def _repository(source: Source, typed: str) -> str:
     expanded = source.expanded(typed)
     return expanded if git.is_remote(expanded) else str(source.path(typed))
@@ -101,7 +97,7 @@ def _store(entry: Path, source: Source, state: str) -> None:
 def _obtain(source: Source, state: str) -> tuple[Contents, SourceRecord]:
     origin = source.origin
     if origin.folder:
-        contents = _read_own_folder(source, origin.folder)
+        contents = read_parts(source, source.path(origin.folder))
         if digest(contents) != state:
             raise FetchError("the folder changed while it was read. Try again.")
         return contents, SourceRecord(origin="folder", package=None, version=None, sha256=state)

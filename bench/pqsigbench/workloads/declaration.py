@@ -6,8 +6,8 @@ from typing import Annotated, Generic, Literal, NamedTuple, Self, TypeVar
 
 from pydantic import Field, model_validator
 
-from pqsigbench.config.catalogue import Catalogue, Scheme
-from pqsigbench.config.catalogue_entries import Ability
+from pqsigbench.config.catalogue import Catalogue
+from pqsigbench.config.catalogue_entries import Ability, Scheme
 from pqsigbench.config.files import Settings
 from pqsigbench.config.values import Count, NoneAs
 from pqsigbench.raw.schema import Scalar
