@@ -84,7 +84,6 @@ def test_the_processor_counts_only_for_a_build_that_is_tuned_to_it(monkeypatch):
     assert [each in (plain, tuned) for each in digests()] == [True, False]
 
 
-@pytest.mark.slow
 def test_the_rest_of_the_environment_changes_no_byte_and_is_named(tmp_path, monkeypatch):
     clean = built(tmp_path / "clean")
     (tmp_path / "openssl").mkdir()
@@ -100,7 +99,6 @@ def test_the_rest_of_the_environment_changes_no_byte_and_is_named(tmp_path, monk
     assert "ignoring CC, CXX, CFLAGS" in notices[0]
 
 
-@pytest.mark.slow
 def test_a_compiler_that_cannot_see_the_systems_headers_is_named(tmp_path, first_on_path):
     assert "The compiler was" not in built(tmp_path, "mistake")["error"]
     as_condas = '[ "$1" = --version ] && exec echo conda-gcc 14; exec {} -nostdinc "$@"'

@@ -19,8 +19,6 @@ from pqsigbench_testing.loaded_module import LoadedModule
 from pqsigbench_testing.pinned import pinned_source, shipped_catalogue
 from pqsigbench_testing.submissions import assemble_mldsa_native, write_toy
 
-pytestmark = pytest.mark.slow
-
 MESSAGES = [b"", b"one message", b"another message" * 10]
 OK = "ok. Records accepted: 3. Altered copies rejected: 8."
 
@@ -159,6 +157,7 @@ def toys(tmp_path, monkeypatch):
     return write_rsp(tmp_path / "toy.rsp", module.sign_all(MESSAGES), 16)
 
 
+@pytest.mark.slow
 def test_a_bad_implementation_fails_alone_and_with_its_cause(kat, toys):
     status, output = kat("toy", toys)
     assert status == 1
@@ -177,6 +176,7 @@ def test_a_bad_implementation_fails_alone_and_with_its_cause(kat, toys):
     assert "loading the module" in crash
 
 
+@pytest.mark.slow
 def test_records_under_a_context_string_are_no_verdict_on_a_scheme_without_one(kat, toys):
     toys.write_text(toys.read_text().replace("count = 1\n", "count = 1\nctx = 01\n"))
     status, output = kat("toy", toys, "--implementation", "none")
@@ -191,6 +191,7 @@ def test_records_under_a_context_string_are_no_verdict_on_a_scheme_without_one(k
     assert "none: skipped. It takes no context string" in output
 
 
+@pytest.mark.slow
 def test_one_implementation_can_be_chosen_but_checking_none_is_no_success(kat, toys):
     assert kat("toy", toys, "--implementation", "None") == (0, f"none: {OK}\n")
     status, output = kat("toy", toys, "--implementation", "exotic")

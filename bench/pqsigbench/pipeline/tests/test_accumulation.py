@@ -11,8 +11,6 @@ from pqsigbench.raw.seal import seal
 from pqsigbench.raw.selection import select_runs
 from pqsigbench_testing.submissions import write_toy
 
-pytestmark = pytest.mark.slow
-
 ECDSA = "ecdsa-secp256k1"
 VERIFY = {"verify": {"samples": 30}}
 
@@ -100,6 +98,7 @@ def test_a_choice_of_schemes_says_when_the_rest_is_outdated(measured):
     assert "leave the report" in measured.plan(schemes="ed25519").preview
 
 
+@pytest.mark.slow
 def test_an_added_implementation_is_measured_alone_and_a_late_fault_withdraws_it_everywhere(
     measured, tmp_path
 ):

@@ -22,8 +22,6 @@ from pqsigbench_testing.project import LOCAL, Project, wait_until
 from pqsigbench_testing.submissions import write_toy
 from pqsigbench_testing.unavailable import unavailable
 
-pytestmark = pytest.mark.slow
-
 ECDSA = "ecdsa-secp256k1"
 
 
@@ -47,6 +45,7 @@ def workloads_of(run):
     return {cell.workload for cell in run.manifest.cells if cell.sweep or cell.workload != "operation"}
 
 
+@pytest.mark.slow
 def test_a_host_that_hangs_is_named_after_the_time_limit_and_the_others_finish(project, tmp_path):
     with ssh_host(tmp_path / "host", hangs=True) as hung:
         project.set_hosts({"hung": hung.variables, "sound": LOCAL})
@@ -56,6 +55,7 @@ def test_a_host_that_hangs_is_named_after_the_time_limit_and_the_others_finish(p
     assert "hung: failed to provision" in output
 
 
+@pytest.mark.slow
 def test_a_lack_of_memory_costs_one_cell_until_the_limit_is_raised(project, tmp_path):
     limited = tmp_path / "limited"
     project.measure()  # No compiler would fit the limit.
@@ -80,6 +80,7 @@ def test_a_lack_of_memory_costs_one_cell_until_the_limit_is_raised(project, tmp_
     assert not failures(second)
 
 
+@pytest.mark.slow
 def test_a_cell_that_timed_out_is_measured_once_the_limit_is_raised(project):
     sweeps = {
         "schemes": [ECDSA],
@@ -95,6 +96,7 @@ def test_a_cell_that_timed_out_is_measured_once_the_limit_is_raised(project):
     assert (workloads_of(project.runs()[1]), failures(project.runs()[1])) == ({"throughput"}, [])
 
 
+@pytest.mark.slow
 def test_cells_that_lacked_a_tool_or_met_a_broken_one_are_measured_once_it_is_installed(project, tmp_path):
     tools = tmp_path / "bin"
     script(tools / "hyperfine", 'echo "hyperfine 0.1"; [ "$1" = --version ]')
@@ -161,6 +163,7 @@ def test_a_host_whose_seal_fails_costs_no_other_and_loses_no_round(project):
     assert not project.failed_hosts()
 
 
+@pytest.mark.slow
 def test_a_full_disk_on_the_controller_ends_in_a_message_with_the_fix(measured):
     private = ["unshare", "--map-root-user", "--mount"]
     if subprocess.run([*private, "true"], check=False).returncode:
@@ -173,6 +176,7 @@ def test_a_full_disk_on_the_controller_ends_in_a_message_with_the_fix(measured):
     assert re.search(r"disk is full: .*results/report.* Free some space", output)
 
 
+@pytest.mark.slow
 def test_a_job_that_waits_for_the_machine_says_so(project):
     project.set_campaign(measurement=True)
     log = project.results.work / "logs" / "localhost" / "measure.log"
@@ -183,6 +187,7 @@ def test_a_job_that_waits_for_the_machine_says_so(project):
     assert len(project.runs()) == 1
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("damaged", ["builds/*/module.so", "builds/*/build.json", "trees/*/toy.c"])
 def test_a_damaged_file_in_a_hosts_cache_is_sent_or_built_again(tmp_path, project, damaged):
     entry = {"scheme": "toy", "folder": str(write_toy(tmp_path / "toy"))}

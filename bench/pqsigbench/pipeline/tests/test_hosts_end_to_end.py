@@ -36,6 +36,9 @@ def test_smoke_reaches_the_pdf_over_ssh(tmp_path):
 @pytest.mark.slow
 def test_smoke_reaches_the_pdf_over_x86_and_arm_and_a_dead_host_loses_nothing(tmp_path):
     project = Project(tmp_path / "my projéct", "smoke")
+    # With smoke's own counts, emulated BLS would take as long as all other schemes together.
+    with (project.folder / "configs/campaigns/smoke.yml").open("a") as campaign:
+        campaign.write("slow: [{schemes: [bls12-381], transactions: 2, verify: 6, bitcoin: 1, warmup: 0}]\n")
     with ssh_host(tmp_path / "x86") as x86, arm_host(tmp_path / "arm") as arm:
         hosts = {AWKWARD_NAME: sharing_builds(x86), "arm": arm.variables}
         with dead_host() as dead:
@@ -130,7 +133,6 @@ def test_twelve_hosts_measure_side_by_side_on_two_cores(tmp_path):
     assert max(start for start, _ in spans) < min(end for _, end in spans)
 
 
-@pytest.mark.slow
 def test_a_host_that_cannot_build_or_is_out_of_disk_costs_only_itself(tmp_path):
     project = Project(tmp_path / "project")
     faults = {"broken": "cc1: error: no such target", "full": "write: No space left on device"}
