@@ -14,14 +14,13 @@ function(pqsb_add_own_module backend)
   add_library(scheme INTERFACE)
   target_sources(scheme INTERFACE ${arg_SOURCES})
   target_include_directories(scheme INTERFACE "${PROJECT_SOURCE_DIR}" "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/..")
-  target_link_libraries(scheme INTERFACE pqsb_known_answers ${arg_LIBRARIES})
   target_compile_definitions(scheme INTERFACE
     PQSB_AVX512=$<STREQUAL:${backend},avx512>
     PQSB_AVX2=$<STREQUAL:${backend},avx2>
     PQSB_NEON=$<STREQUAL:${backend},neon>)
 
   pqsb_add_module(module.cpp)
-  target_link_libraries(module PRIVATE scheme)
+  target_link_libraries(module PRIVATE scheme ${arg_LIBRARIES})
   target_compile_options(module PRIVATE ${PQSB_WARNINGS} ${arg_OPTIONS})
 
   if(PQSB_TESTS OR PQSB_BENCHMARKS OR PQSB_FUZZ)
