@@ -7,9 +7,8 @@ mod ffi;
 
 use core::ffi::{c_char, c_int};
 
-use slh_dsa::{ParameterSet, Sha2_128f, Sha2_128s, Signature, SigningKey, VerifyingKey};
-
 use ffi::{bytes, status};
+use slh_dsa::{ParameterSet, Sha2_128f, Sha2_128s, Signature, SigningKey, VerifyingKey};
 
 /// The length of a hash value at level 1.
 const N: usize = 16;
