@@ -132,6 +132,21 @@ tools_catalogue:
     purposes: [test]
     files: [/usr/lib/clang/*/lib/*/libclang_rt.fuzzer*.a]
     packages: {apt: [libclang-rt-dev], dnf: [compiler-rt, libasan, libubsan, libtsan]}
+  # rustup has both commands even where it lacks their components, so each is asked for its version.
+  - name: rustfmt
+    purposes: [test]
+    commands: [rustfmt]
+    at_least: "1.0"
+    packages: {apt: [rustfmt], debian-12: [rustfmt-web], dnf: [rustfmt]}
+  - name: clippy
+    purposes: [test]
+    commands: [cargo-clippy]
+    at_least: "0.1"
+    packages: {apt: [rust-clippy], debian-12: [rust-web-clippy], dnf: [clippy]}
+  - name: ccache
+    purposes: [test]
+    commands: [ccache]
+    packages: {apt: [ccache], dnf: [ccache]}
   - name: GoogleTest
     purposes: [test]
     headers: [gtest/gtest.h]

@@ -1,0 +1,1 @@
+"""The linters and the test suites of our C, C++ and Rust."""
