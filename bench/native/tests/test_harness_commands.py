@@ -11,8 +11,6 @@ import pytest
 from pqsigbench.local import build_harness
 from pqsigbench.raw.schema import Harness, Proof, Series
 
-pytestmark = pytest.mark.slow
-
 NATIVE = Path(__file__).parents[1]
 FAULT, UNSUPPORTED, NO_MEMORY, OURS = 1, 3, 4, 5
 MIB = 2**20

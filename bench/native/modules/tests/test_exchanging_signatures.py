@@ -8,8 +8,6 @@ from pqsigbench_testing.loaded_module import LoadedModule
 from pqsigbench_testing.pinned import shipped_catalogue, suits_this_processor
 from pqsigbench_testing.unavailable import unavailable
 
-pytestmark = pytest.mark.slow
-
 SCHEMES = shipped_catalogue().schemes
 # Hawk's and BLS's own tests exchange their signatures.
 IN_BOUNCY_CASTLE = [
@@ -45,6 +43,7 @@ def test_implementations_of_one_scheme_accept_each_other_s_signatures(scheme):
             assert not verifier.verify(signed.with_other_message())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("scheme", IN_BOUNCY_CASTLE)
 def test_signatures_are_exchanged_with_bouncy_castle(scheme):
     theirs = bouncy_castle.sign(scheme, MESSAGES)

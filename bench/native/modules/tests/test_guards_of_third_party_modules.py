@@ -10,8 +10,6 @@ from pqsigbench_testing import bouncy_castle, loaded_module
 from pqsigbench_testing.altered_module import with_altered_constant
 from pqsigbench_testing.loaded_module import LoadedModule, ModuleError
 
-pytestmark = pytest.mark.slow
-
 MODULES = [
     ("haetae-reference", "haetae-120"),
     ("qrllib", "xmss-qrl-h4"),

@@ -11,8 +11,6 @@ from bitcoin.core.script import (
 )
 from bitcoin.wallet import P2WPKHBitcoinAddress
 
-pytestmark = pytest.mark.slow
-
 
 def read_independently(spend):
     """Returns the spend's digest, signature and key, once the library agrees with all that we say of it."""

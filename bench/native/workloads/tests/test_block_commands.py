@@ -4,8 +4,6 @@ import struct
 
 import pytest
 
-pytestmark = pytest.mark.slow
-
 GENESIS_HASH = "c61d8920e8cf69c388bc2ff68105714dd07012ff5772a76a189ddcbdbf5736b8"
 
 

@@ -14,8 +14,6 @@ from pqsigbench.local import build_harness, build_module
 from pqsigbench.measuring.plan import plan, select_schemes
 from pqsigbench.paths import configs_dir
 
-pytestmark = pytest.mark.slow
-
 CATALOGUE = load_catalogue(configs_dir())
 QRL_VERIFY = (
     "xmss_Verifysig(eHashFunction, wots_params*, unsigned char const*, unsigned long, unsigned char*, "
@@ -72,6 +70,7 @@ class Crafter:
         return verdicts, [int(re.search(r"^totals: (\d+)", dump, re.MULTILINE)[1]) for dump in dumps]
 
 
+@pytest.mark.slow
 # Code that follows one chain at a time, so that each step costs the same.
 @pytest.mark.parametrize(
     ("scheme", "implementation", "function", "most"),

@@ -12,8 +12,6 @@ from pqsigbench_testing.altered_module import with_altered_constant
 from pqsigbench_testing.loaded_module import LoadedModule
 from pqsigbench_testing.pinned import pinned_source
 
-pytestmark = pytest.mark.slow
-
 ALGORITHMS = ["ML-DSA-44", "ML-DSA-65", "ML-DSA-87"]
 MESSAGES = [b"", b"a" * 32, bytes(range(256)) * 20]
 

@@ -12,8 +12,6 @@ from bitcoin.core import CMutableTransaction, CScriptWitness, CTransaction, CTxI
 from pqsigbench.local import build_harness, build_module
 from pqsigbench_testing.loaded_module import LoadedModule
 
-pytestmark = pytest.mark.slow
-
 ECDSA = ("libsecp256k1", "ecdsa")
 FALCON = ("liboqs", "Falcon-512")
 FAILED_CHECKSIG = "Signature must be zero for failed CHECK(MULTI)SIG operation"

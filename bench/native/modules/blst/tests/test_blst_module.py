@@ -10,8 +10,6 @@ from pqsigbench_testing.altered_module import with_altered_constant
 from pqsigbench_testing.loaded_module import LoadedModule, ModuleError
 from pqsigbench_testing.signed import Signed
 
-pytestmark = pytest.mark.slow
-
 BLOCK = b"known answer"
 NEUTRAL_KEY, NEUTRAL_SIGNATURE = (b"\xc0".ljust(length, b"\0") for length in (48, 96))
 
@@ -26,6 +24,7 @@ def votes(module, count):
     return list(keys), list(signatures)
 
 
+@pytest.mark.slow
 def test_the_known_answers_are_py_ecc_s_whose_signatures_are_accepted(module, tmp_path):
     secrets = [Peer.KeyGen(bytes([number]) * 32) for number in (1, 2)]
     keys, signatures = [*map(Peer.SkToPk, secrets)], [Peer.Sign(secret, BLOCK) for secret in secrets]
@@ -39,6 +38,7 @@ def test_the_known_answers_are_py_ecc_s_whose_signatures_are_accepted(module, tm
     assert "differ from py_ecc's" in LoadedModule(altered, "bls12-381").known_answer_failure()
 
 
+@pytest.mark.slow
 def test_py_ecc_accepts_our_signatures_and_aggregates(module):
     (signed,) = module.sign_all([b""])
     assert Peer.Verify(*signed)

@@ -6,8 +6,6 @@ from pqsigbench.local import build_module
 from pqsigbench_testing.loaded_module import LoadedModule
 from pqsigbench_testing.signed import Signed
 
-pytestmark = pytest.mark.slow
-
 FIELD = 2**255 - 19
 GROUP_ORDER = 2**252 + 27742317777372353535851937790883648493
 NO_POINT = (2).to_bytes(32, "little")

@@ -4,8 +4,6 @@ from pqsigbench.local import build_module
 from pqsigbench_testing.altered_module import with_altered_constant
 from pqsigbench_testing.loaded_module import LoadedModule, ModuleError
 
-pytestmark = pytest.mark.slow
-
 RFC_8032_FIRST_KEY_START = bytes.fromhex("d75a980182b10ab7")
 
 

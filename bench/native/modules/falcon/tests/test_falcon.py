@@ -9,39 +9,32 @@ import shlex
 import shutil
 import subprocess
 import sys
-from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
 import pqsigbench_testing
-from pqsigbench.agent import machine
 from pqsigbench.building.builder import Builder
-from pqsigbench.config.catalogue import Implementation
 from pqsigbench.hosts.connection import connect
 from pqsigbench.hosts.inventory import load_inventory
 from pqsigbench.local import UnsupportedError, build_module
 from pqsigbench_testing import bouncy_castle
-from pqsigbench_testing.arm_root import arm_root
 from pqsigbench_testing.falcon_cases import RULES
 from pqsigbench_testing.falcon_maker import CODE_AT, FalconMaker
 from pqsigbench_testing.hosts import arm_host, write_inventory
 from pqsigbench_testing.loaded_module import LoadedModule, ModuleError
+from pqsigbench_testing.native.tools import CheckFailedError, build, configure
 from pqsigbench_testing.nist_records import nist_records
-from pqsigbench_testing.pinned import pinned_source, shipped_catalogue, suits_this_processor
+from pqsigbench_testing.pinned import pinned_source, suits_this_processor, with_falcon_wide
 from pqsigbench_testing.unavailable import unavailable
 
-pytestmark = pytest.mark.slow
-
-PROJECT = Path(__file__).parents[1]
 AVX2 = ["avx2", "bmi1", "bmi2"]
 AVX512 = [*AVX2, "avx512f", "avx512bw"]
 AVX512_FLAGS = ["-mavx512f", "-mavx512bw"]
-# The logic of the AVX-512 build, without its instructions.
-WIDE_FLAGS = ["-DPQSB_VECTOR_BYTES=64", "-O1"]
-WIDE = {"falcon-wide": Implementation(module="falcon", optimised=False, flags=WIDE_FLAGS)}
-BUILDS = ("falcon-builtin", "falcon-builtin-avx512", "falcon-builtin-portable")
-IMPLEMENTATIONS = [*filter(suits_this_processor, BUILDS), *WIDE]
+BUILDS = [
+    *filter(suits_this_processor, ("falcon-builtin", "falcon-builtin-avx512", "falcon-builtin-portable"))
+]
+IMPLEMENTATIONS = [*BUILDS, pytest.param("falcon-wide", marks=pytest.mark.slow)]
 BACKENDS = {
     "falcon-builtin": {"x86_64": "avx2", "aarch64": "neon"}.get(platform.machine()),
     "falcon-builtin-avx512": "avx512",
@@ -49,23 +42,12 @@ BACKENDS = {
     "falcon-wide": "portable",
 }
 ALGORITHMS = {"Falcon-512": 512, "Falcon-1024": 1024, "Falcon-padded-512": 512, "Falcon-padded-1024": 1024}
-CROSS = [
-    "-DCMAKE_SYSTEM_NAME=Linux",
-    "-DCMAKE_SYSTEM_PROCESSOR=aarch64",
-    "-DCMAKE_C_COMPILER=aarch64-linux-gnu-gcc",
-    "-DCMAKE_CXX_COMPILER=aarch64-linux-gnu-g++",
-]
-
-
-def catalogue():
-    shipped = shipped_catalogue()
-    return replace(shipped, implementations=WIDE | shipped.implementations)
 
 
 @functools.cache
 def module_of(name):
     try:
-        return build_module(name, catalogue())
+        return build_module(name, with_falcon_wide())
     except UnsupportedError as error:
         unavailable(str(error))
 
@@ -82,13 +64,8 @@ def run(*command, text=None):
     return done.stdout
 
 
-def compile_target(target, folder, *definitions):
-    run("cmake", "-S", PROJECT, "-B", folder, "-G", "Ninja", *definitions)
-    run("cmake", "--build", folder, "--target", target, "--parallel", 1)
-
-
-def features(names):
-    return "-DPQSB_CPU_FEATURES=" + ";".join(names)
+def definitions(features, flags=()):
+    return {"PQSB_CPU_FEATURES": ";".join(features), "PQSB_FLAGS": ";".join(flags)}
 
 
 def signed_message(algorithm, signed):
@@ -178,6 +155,15 @@ def assert_same_verdicts_as_liboqs(ask, backend):
             assert differing == [], f"{algorithm}, {way}"
 
 
+@pytest.mark.parametrize("name", BUILDS)
+@pytest.mark.parametrize("algorithm", ALGORITHMS)
+def test_it_accepts_every_known_answer(name, algorithm):
+    module = LoadedModule(module_of(name), algorithm)
+    assert [module.verify(signed) for signed in known_answers(algorithm)] == [True] * 100
+    assert not any(module.verify(signed.with_other_message()) for signed in known_answers(algorithm))
+
+
+@pytest.mark.slow
 @pytest.mark.parametrize("name", IMPLEMENTATIONS)
 def test_verdicts_equal_liboqs_s(name):
     command = [sys.executable, "-m", "pqsigbench_testing.verdicts", module_of(name)]
@@ -186,11 +172,14 @@ def test_verdicts_equal_liboqs_s(name):
     )
 
 
+@pytest.mark.slow
 def test_verdicts_equal_liboqs_s_with_neon_on_the_aarch64_host(tmp_path):
     with arm_host(tmp_path / "host") as server:
         (host,) = load_inventory(write_inventory(tmp_path / "hosts.yml", {"arm": server.variables}))
         with connect(host) as agent:
-            module = Builder(catalogue(), host, agent, agent.describe(), print).build("falcon-builtin").path
+            module = (
+                Builder(with_falcon_wide(), host, agent, agent.describe(), print).build("falcon-builtin").path
+            )
         shutil.copytree(Path(pqsigbench_testing.__file__).parent, server.home / "pqsigbench_testing")
         command = shlex.join(
             ["env", f"PYTHONPATH={server.home}", "python3", "-m", "pqsigbench_testing.verdicts", module]
@@ -200,47 +189,24 @@ def test_verdicts_equal_liboqs_s_with_neon_on_the_aarch64_host(tmp_path):
         )
 
 
-@pytest.mark.parametrize("name", IMPLEMENTATIONS)
-def test_native_tests(name, tmp_path):
-    module = module_of(name)
-    chosen = catalogue().implementations[name]
-    definitions = [f"-DPQSB_OPTIMISED={chosen.optimised}", f"-DPQSB_FLAGS={';'.join(chosen.flags)}"]
-    compile_target(
-        "falcon-tests",
-        tmp_path,
-        "-DPQSB_TESTS=ON",
-        features(machine.describe()["cpu_features"]),
-        *definitions,
-    )
-    run(tmp_path / "falcon-tests", module)
-
-
-def test_native_tests_with_neon(tmp_path):
-    root = arm_root()
-    compile_target("all", tmp_path, "-DPQSB_TESTS=ON", features(["asimd"]), *CROSS, f"-DCMAKE_SYSROOT={root}")
-    run("qemu-aarch64-static", "-L", root, tmp_path / "falcon-tests", tmp_path / "module.so")
-
-
+@pytest.mark.slow
 @pytest.mark.skipif(platform.machine() != "x86_64", reason="it needs a compiler for x86-64")
-def test_the_avx512_build_compiles_and_asks_for_its_instructions(tmp_path):
-    compile_target("module", tmp_path, features(AVX512), "-DPQSB_FLAGS=" + ";".join(AVX512_FLAGS))
-    assert b"avx512f avx512bw" in (tmp_path / "module.so").read_bytes()
-    assert "vprolq" in run("objdump", "--disassemble", tmp_path / "module.so")
+def test_the_avx512_build_compiles_and_asks_for_its_instructions():
+    module = build("falcon-avx512-module", "modules/falcon", definitions(AVX512, AVX512_FLAGS)) / "module.so"
+    assert b"avx512f avx512bw" in module.read_bytes()
+    assert "vprolq" in run("objdump", "--disassemble", module)
 
 
 @pytest.mark.parametrize(
-    ("definitions", "message"),
+    ("features", "flags", "message"),
     [
-        ([features(["avx2", "bmi1"])], "The optimised Falcon needs avx2"),
-        (
-            [features(AVX2), "-DPQSB_FLAGS=" + ";".join(AVX512_FLAGS)],
-            "This Falcon needs avx2, bmi1, bmi2, avx512f",
-        ),
+        (["avx2", "bmi1"], [], "The optimised Falcon needs avx2"),
+        (AVX2, AVX512_FLAGS, "This Falcon needs avx2, bmi1, bmi2, avx512f"),
     ],
 )
-def test_an_optimised_build_never_falls_back_to_other_code(definitions, message, tmp_path):
-    with pytest.raises(AssertionError, match=message):
-        compile_target("module", tmp_path, *definitions)
+def test_an_optimised_build_never_falls_back_to_other_code(features, flags, message, tmp_path):
+    with pytest.raises(CheckFailedError, match=message):
+        configure("modules/falcon", tmp_path, definitions(features, flags))
 
 
 @pytest.mark.parametrize("name", IMPLEMENTATIONS)

@@ -7,8 +7,6 @@ from pqsigbench.local import build_module
 from pqsigbench_testing.loaded_module import LoadedModule
 from pqsigbench_testing.pinned import pinned_source
 
-pytestmark = pytest.mark.slow
-
 
 def test_the_known_answers_are_the_crate_s_own():
     ours = re.findall(r'"[0-9a-f]{64}"', (Path(__file__).parents[1] / "src/known_answers.rs").read_text())

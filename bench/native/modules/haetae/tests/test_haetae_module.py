@@ -8,9 +8,8 @@ from pqsigbench.local import build_module
 from pqsigbench_testing import bouncy_castle
 from pqsigbench_testing.loaded_module import LoadedModule
 
-pytestmark = pytest.mark.slow
 
-
+@pytest.mark.slow
 @pytest.mark.parametrize("scheme", ["haetae-120", "haetae-180", "haetae-260"])
 def test_the_known_answers_are_what_bouncy_castle_makes_today(scheme):
     header = (Path(__file__).parents[1] / "bouncy_castle_answers.h").read_text()

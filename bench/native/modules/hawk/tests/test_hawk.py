@@ -6,7 +6,6 @@ import hashlib
 import json
 import os
 import random
-import re
 import subprocess
 from pathlib import Path
 
@@ -17,17 +16,12 @@ from pqsigbench.paths import WORKFLOW
 from pqsigbench_testing import bouncy_castle
 from pqsigbench_testing.arm_root import arm_root
 from pqsigbench_testing.loaded_module import LoadedModule, ModuleError
+from pqsigbench_testing.native import tools
 from pqsigbench_testing.nist_records import nist_inputs, nist_record
 from pqsigbench_testing.unavailable import unavailable
 
-pytestmark = pytest.mark.slow
-
-PROJECT = Path(__file__).parents[1]
 DIGESTS = Path(__file__).with_name("official_digests.csv")
-BUILDS = {
-    "builtin": "-DPQSB_CPU_FEATURES=avx2;pclmulqdq;bmi1;bmi2",
-    "builtin-portable": "-DPQSB_OPTIMISED=OFF",
-}
+BUILDS = ["builtin", "builtin-portable"]
 both_builds = pytest.mark.parametrize("build", BUILDS)
 both_sizes = pytest.mark.parametrize("scheme", ["hawk-512", "hawk-1024"])
 
@@ -39,23 +33,6 @@ def module_of(build):
         unavailable(str(error))
 
 
-def run(*command, **environment):
-    done = subprocess.run(
-        [str(word) for word in command],
-        env=os.environ | environment,
-        capture_output=True,
-        text=True,
-        check=False,
-    )
-    assert done.returncode == 0, done.stdout + done.stderr
-    return done.stdout
-
-
-def compile_target(target, folder, *definitions):
-    run("cmake", "-S", PROJECT, "-B", folder, "-G", "Ninja", *definitions)
-    run("cmake", "--build", folder, "--target", target, "--parallel", 1)
-
-
 def messages_for(seed, count):
     generator = random.Random(seed)
     return [b"", *(generator.randbytes(generator.randrange(400)) for _ in range(count - 1))]
@@ -65,15 +42,6 @@ def messages_for(seed, count):
 def corpus(build, scheme):
     module = LoadedModule(module_of(build), scheme, b"corpus")
     return [signed for key in range(40) for signed in module.sign_all(messages_for(key, 5))]
-
-
-@both_builds
-def test_native_tests(build, tmp_path):
-    module_of(build)  # Not on a processor that cannot run this build.
-    compile_target("hawk-tests", tmp_path, "-DPQSB_TESTS=ON", BUILDS[build])
-    output = run(tmp_path / "hawk-tests", "--gtest_brief=1")
-    assert re.search(r"PASSED +\] [1-9]\d+ tests", output)
-    assert "SKIPPED" not in output
 
 
 def regenerated(module, official, discarded_seeds):
@@ -133,8 +101,8 @@ def test_other_algorithms_and_interface_versions_are_refused(monkeypatch):
 
 
 def test_optimised_build_never_falls_back_to_portable_code(tmp_path):
-    with pytest.raises(AssertionError, match="The optimised Hawk needs avx2"):
-        compile_target("module", tmp_path, "-DPQSB_CPU_FEATURES=avx2;bmi1;bmi2")
+    with pytest.raises(tools.CheckFailedError, match="The optimised Hawk needs avx2"):
+        tools.configure("modules/hawk", tmp_path, {"PQSB_CPU_FEATURES": "avx2;bmi1;bmi2"})
 
 
 @both_sizes
@@ -170,6 +138,7 @@ def test_builds_and_prepared_keys_accept_exactly_the_unchanged_input(scheme):
             assert verdicts == {candidate == signed}, candidate
 
 
+@pytest.mark.slow
 @both_sizes
 def test_bouncy_castle_accepts_our_signatures(scheme):
     ours = corpus("builtin-portable", scheme)
@@ -177,6 +146,7 @@ def test_bouncy_castle_accepts_our_signatures(scheme):
     assert bouncy_castle.verify(scheme, ours + changed) == [True] * len(ours) + [False, False]
 
 
+@pytest.mark.slow
 @both_sizes
 def test_we_accept_bouncy_castles_signatures(scheme):
     theirs = bouncy_castle.sign(scheme, messages_for(scheme, 10))
@@ -204,26 +174,22 @@ def test_published_block_has_the_published_size(scheme, size, tmp_path):
     }
     job_file = tmp_path / "job.json"
     job_file.write_text(json.dumps(job))
-    run(build_harness(), "prepare", job_file)
-    assert json.loads(run(build_harness(), "measure", job_file))["facts"]["block_bytes"] == size
-
-
-def test_known_answers_hold_on_emulated_aarch64(tmp_path):
-    root = arm_root()
-    compile_target(
-        "module",
-        tmp_path,
-        BUILDS["builtin-portable"],
-        "-DCMAKE_SYSTEM_NAME=Linux",
-        "-DCMAKE_SYSTEM_PROCESSOR=aarch64",
-        "-DCMAKE_C_COMPILER=aarch64-linux-gnu-gcc",
-        "-DCMAKE_CXX_COMPILER=aarch64-linux-gnu-g++",
-        f"-DCMAKE_SYSROOT={root}",
+    tools.run(build_harness(), "prepare", job_file)
+    assert (
+        json.loads(subprocess.check_output([build_harness(), "measure", job_file]))["facts"]["block_bytes"]
+        == size
     )
+
+
+@pytest.mark.slow
+def test_known_answers_hold_on_emulated_aarch64():
+    root = arm_root()
+    definitions = {"PQSB_OPTIMISED": "OFF", "CMAKE_SYSROOT": str(root)} | tools.for_aarch64()
+    folder = tools.build("hawk-aarch64-module", "modules/hawk", definitions)
     script = (
         "import sys; from pqsigbench_testing.loaded_module import LoadedModule\n"
         "for size in 512, 1024: print(LoadedModule(sys.argv[1], f'hawk-{size}').known_answer_failure())"
     )
     python = ["qemu-aarch64-static", "-L", root, root / "usr/bin/python3", "-B"]
-    output = run(*python, "-c", script, tmp_path / "module.so", PYTHONPATH=str(WORKFLOW / "bench"))
+    output = tools.run(*python, "-c", script, folder / "module.so", PYTHONPATH=str(WORKFLOW / "bench"))
     assert output.split() == ["None", "None"]

@@ -103,7 +103,6 @@ def test_slh_dsa_s_known_answers_are_bouncy_castle_s(answers, parameters):
     assert digest.decode() == hashlib.sha256(theirs.public_key + theirs.signature).hexdigest()
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     ("module", "algorithm", "problem"),
     [

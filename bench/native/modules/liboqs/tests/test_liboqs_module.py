@@ -15,8 +15,6 @@ from pqsigbench_testing.pinned import pinned_source, shipped_catalogue
 from pqsigbench_testing.signed import Signed
 from pqsigbench_testing.unavailable import unavailable
 
-pytestmark = pytest.mark.slow
-
 ALGORITHMS = [
     each.algorithms["liboqs"] for each in shipped_catalogue().schemes.values() if "liboqs" in each.algorithms
 ]
@@ -186,6 +184,7 @@ def test_xmss_checks_the_lengths_that_liboqs_takes_on_trust(portable, xmss_recor
             module.signature_index(malformed)
 
 
+@pytest.mark.slow
 def test_an_xmss_key_spends_each_index_once_and_then_refuses(portable, xmss_record):
     module = LoadedModule(portable, XMSS)
     key = bytearray(xmss_record["sk"])
@@ -197,6 +196,7 @@ def test_an_xmss_key_spends_each_index_once_and_then_refuses(portable, xmss_reco
             module.sign(b"", key)
 
 
+@pytest.mark.slow
 def test_another_version_of_liboqs_runs_beside_the_pinned_one(portable, other_version):
     pinned, other = LoadedModule(portable, "ML-DSA-44"), LoadedModule(other_version, "ML-DSA-44")
     assert (pinned.scheme.library, other.scheme.library) == (b"liboqs 0.13.0", b"liboqs 0.12.0")
@@ -205,6 +205,7 @@ def test_another_version_of_liboqs_runs_beside_the_pinned_one(portable, other_ve
     assert pinned.verify(*other.sign_all([b"message"]))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("algorithm", ["MAYO-3", TWO_LEVEL_LMS])
 def test_a_scheme_that_was_only_named_is_built_with_its_known_answers(other_version, algorithm):
     module = LoadedModule(other_version, algorithm)
@@ -212,6 +213,7 @@ def test_a_scheme_that_was_only_named_is_built_with_its_known_answers(other_vers
     assert module.verify(*module.sign_all([b"message"]))
 
 
+@pytest.mark.slow
 def test_the_index_of_a_two_level_key_counts_on_into_the_next_tree(other_version):
     module = LoadedModule(other_version, TWO_LEVEL_LMS)
     _, key = module.keygen()
@@ -219,6 +221,7 @@ def test_the_index_of_a_two_level_key_counts_on_into_the_next_tree(other_version
     assert [module.signature_index(module.sign(b"", key)) for _ in range(2)] == [31, 32]
 
 
+@pytest.mark.slow
 def test_an_unknown_name_is_refused_alone(other_version):
     with pytest.raises(ModuleError, match=r"liboqs 0\.12\.0 has no signature scheme 'No-Such-Scheme'"):
         LoadedModule(other_version, "No-Such-Scheme")

@@ -6,13 +6,12 @@ from pqsigbench.local import build_module
 from pqsigbench_testing import pyqrllib
 from pqsigbench_testing.loaded_module import LoadedModule, ModuleError
 
-pytestmark = pytest.mark.slow
-
 
 def opened(height, seed=b""):
     return LoadedModule(build_module("qrllib"), f"xmss-qrl-h{height}", seed)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("height", [4, 6])
 def test_a_key_s_whole_life_is_that_of_a_qrl_wallet(height):
     package = pyqrllib.load()

@@ -6,8 +6,6 @@ from pqsigbench.local import build_module
 from pqsigbench_testing.altered_module import with_altered_constant
 from pqsigbench_testing.loaded_module import LoadedModule, ModuleError
 
-pytestmark = pytest.mark.slow
-
 ORDER = 0xFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFEBAAEDCE6AF48A03BBFD25E8CD0364141
 
 

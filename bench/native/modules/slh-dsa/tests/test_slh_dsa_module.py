@@ -8,11 +8,10 @@ from pqsigbench_testing import bouncy_castle
 from pqsigbench_testing.altered_module import with_altered_constant
 from pqsigbench_testing.loaded_module import LoadedModule
 
-pytestmark = pytest.mark.slow
-
 SCHEMES = ["slh-dsa-sha2-128s", "slh-dsa-sha2-128f"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("scheme", SCHEMES)
 def test_the_known_answers_hold_and_are_bouncy_castle_s(scheme, tmp_path):
     path = build_module("slh-dsa")
