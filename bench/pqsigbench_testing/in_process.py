@@ -71,6 +71,7 @@ def _snakemake(words: Sequence[str], skipping: Collection[str]) -> int:
     from snakemake.cli import args_to_api, parse_args
 
     def execute(api: Any, execution_settings: Any, **_: object) -> None:
+        # Snakemake has no public way to stop between finding the jobs and running them.
         workflow = api.workflow_api._workflow
         workflow._prepare_dag(
             api.dag_settings.forceall, execution_settings.ignore_incomplete, lock_warn_only=True, nolock=True
@@ -82,9 +83,8 @@ def _snakemake(words: Sequence[str], skipping: Collection[str]) -> int:
             _call_jobs(workflow.dag, skipping)
 
     parser, arguments = parse_args(list(words))
-    with mock.patch.object(
-        DAGApi, "execute_workflow", DAGApi.execute_workflow if arguments.dryrun else execute
-    ):
+    executing = DAGApi.execute_workflow if arguments.dryrun else execute
+    with mock.patch.object(DAGApi, "execute_workflow", executing):
         return 0 if args_to_api(arguments, parser) else 1
 
 
