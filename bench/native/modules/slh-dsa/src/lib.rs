@@ -2,13 +2,13 @@
 //!
 //! Every pointer is valid for the length that its type or the argument after it gives.
 
+#[path = "../../common/rust/ffi.rs"]
 mod ffi;
 
 use core::ffi::{c_char, c_int};
 
-use slh_dsa::{ParameterSet, Sha2_128f, Sha2_128s, Signature, SigningKey, VerifyingKey};
-
 use ffi::{bytes, status};
+use slh_dsa::{ParameterSet, Sha2_128f, Sha2_128s, Signature, SigningKey, VerifyingKey};
 
 /// The length of a hash value at level 1.
 const N: usize = 16;
