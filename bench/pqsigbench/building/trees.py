@@ -13,8 +13,6 @@ from pqsigbench.paths import NATIVE
 
 # Neither shipped nor part of a run's digest, so changing a test never measures again.
 _NOT_PRODUCT = {"tests", "benchmarks", "fuzz", "target", "__pycache__"}
-# A module gets the files that lie beside what it includes from modules/common.
-_COMMON = re.compile(r"\.\./(common\S*)/\w+\.cmake")
 # A host whose clock is behind would otherwise see sources from the future, and Ninja would loop.
 _LONG_AGO = 1_000_000_000
 
@@ -27,12 +25,11 @@ class Tree:
 
 def code_tree(project: str) -> Tree:
     """This project's native code for one CMake project: `.` is the harness, `modules/NAME` a module."""
-    if project == ".":
-        files = list(_files(NATIVE, _NOT_PRODUCT | {"modules"}))
-    else:
-        files = [*_files(NATIVE / "module", _NOT_PRODUCT), *_files(NATIVE / project, _NOT_PRODUCT)]
-        for shared in _COMMON.findall((NATIVE / project / "CMakeLists.txt").read_text(encoding="utf-8")):
-            files += filter(Path.is_file, (NATIVE / "modules" / shared).glob("[!.]*"))
+    files = list(_files(NATIVE / project, _NOT_PRODUCT | {"modules"}))
+    # With each CMake file that it includes from another folder come the files beside that one.
+    for shared in re.findall(rb"include\((\.\./\S+)/", (NATIVE / project / "CMakeLists.txt").read_bytes()):
+        folder = Path(os.path.normpath(NATIVE / project / shared.decode()))
+        files += filter(Path.is_file, folder.glob("[!.]*"))
     contents = {str(file.relative_to(NATIVE)): file.read_bytes() for file in files if file.suffix != ".md"}
     return files_tree(contents)
 
@@ -59,9 +56,8 @@ def files_tree(contents: dict[str, bytes]) -> Tree:
 def _files(folder: Path, skipped: set[str]) -> Iterator[Path]:
     for parent, folders, names in os.walk(folder, followlinks=True):
         folders[:] = [name for name in folders if name not in skipped and name != ".git"]
-        hidden_too = not skipped
-        paths = (Path(parent, name) for name in names if hidden_too or not name.startswith("."))
-        yield from (path for path in paths if path.is_file())
+        paths = (Path(parent, name) for name in names if not (skipped and name.startswith(".")))
+        yield from filter(Path.is_file, paths)
 
 
 def _pack(contents: dict[str, bytes]) -> bytes:

@@ -38,11 +38,7 @@ def check_layout(folder: Path = WORKFLOW / "bench") -> None:
 def check_projects() -> None:
     """While nothing has changed, no project is even configured."""
     projects = _projects()
-    versions = [run(*tool.split(), "--version") for tool in ("clang-tidy", "cargo clippy", "cmake", "c++")]
-    ours = content_digest(
-        [NATIVE, WORKFLOW / _TIDY_CONFIG, Path(__file__).parent], {"__pycache__", "target"}
-    ).decode()
-    record = _verdict([projects, versions, ours, [os.environ.get(name) for name in _COMPILER_VARIABLES]])
+    record = _record_of_all(projects)
     if record.exists():
         headers = json.loads(record.read_text())
         if headers == _digests(list(headers)):
@@ -51,8 +47,16 @@ def check_projects() -> None:
     with tempfile.TemporaryDirectory() as work:
         found = on_all_cores(partial(_checks_of, Path(work).resolve()), projects.items())
         read = on_all_cores(lambda check: check(), [check for checks in found for check in checks])
-    write_atomically(record, json.dumps(_digests([file for files in read for file in files])).encode())
+    if record == _record_of_all(projects):
+        write_atomically(record, json.dumps(_digests([file for files in read for file in files])).encode())
     print(f"clang-tidy and clippy: {len(read)} translation units and crates are clean")
+
+
+def _record_of_all(projects: dict[str, dict[str, str]]) -> Path:
+    """It lists the digests of the headers that are not ours."""
+    versions = [run(*tool.split(), "--version") for tool in ("clang-tidy", "cargo clippy", "cmake", "c++")]
+    ours = content_digest([NATIVE, WORKFLOW / _TIDY_CONFIG, Path(__file__).parent], {"__pycache__", "target"})
+    return _verdict([projects, versions, ours.decode(), [*map(os.environ.get, _COMPILER_VARIABLES)]])
 
 
 def _projects() -> dict[str, dict[str, str]]:
@@ -77,10 +81,8 @@ def _checks_of(work: Path, project: tuple[str, dict[str, str]]) -> list[Callable
     ]
     if not ours:
         raise CheckFailedError(f"{name} compiles no file of ours, so nothing would be linted.")
-    checks = [partial(_check_tidy, file, folder) for file in ours]
-    if (folder / "crate").is_dir():
-        return [partial(check_clippy, folder), *checks]
-    return [*checks]
+    clippy = [partial(check_clippy, folder)] if (folder / "crate").is_dir() else []
+    return [*clippy, *(partial(_check_tidy, file, folder) for file in ours)]
 
 
 def _check_tidy(file: Path, folder: Path) -> list[str]:
@@ -90,15 +92,20 @@ def _check_tidy(file: Path, folder: Path) -> list[str]:
         return text.replace(str(folder), "BUILD").replace(str(WORKFLOW), "CLONE")
 
     entries = [entry for entry in _commands(folder) if entry["file"] == str(file)]
-    commands = [shlex.split(entry["command"]) for entry in entries]
+    commands = [[*map(anywhere, shlex.split(entry["command"]))] for entry in entries]
     read = [each for entry in entries for each in _files_read(entry)]
-    contents = [(anywhere(str(each)), anywhere(each.read_text(encoding="latin-1"))) for each in read]
     config, options = WORKFLOW / _TIDY_CONFIG, ["--quiet", "--extra-arg=-w"]
-    inputs = [run("clang-tidy", "--version"), config.read_text(), options, contents]
-    verdict = _verdict([*inputs, [[anywhere(word) for word in command] for command in commands]])
+
+    def current_verdict() -> Path:
+        contents = [(anywhere(str(each)), anywhere(each.read_text(encoding="latin-1"))) for each in read]
+        return _verdict([run("clang-tidy", "--version"), config.read_text(), options, contents, commands])
+
+    verdict = current_verdict()
     if not verdict.exists():
         run("clang-tidy", *options, f"--config-file={config}", "-p", folder, file)
-        write_atomically(verdict, b"")
+        # After an edit meanwhile, nobody knows which text was clean.
+        if verdict == current_verdict():
+            write_atomically(verdict, b"")
     return [str(each) for each in read if not (each.is_relative_to(folder) or each.is_relative_to(WORKFLOW))]
 
 

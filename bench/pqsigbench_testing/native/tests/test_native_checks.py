@@ -95,6 +95,23 @@ def test_a_change_to_any_input_is_linted_and_a_finding_is_never_cached(enter_clo
             lint.check_projects()
 
 
+def test_a_fault_that_was_away_only_while_the_linter_ran_is_found(enter_clone, monkeypatch):
+    native = enter_clone("clone")
+
+    def run(*command, **options):
+        if command[0] == "clang-tidy" and "-p" in command:
+            write(native, {"second/twice.h": SOUND})
+        return tools.run(*command, **options)
+
+    write(native, {"second/twice.h": FAULTY})
+    with monkeypatch.context() as patch:
+        patch.setattr(lint, "run", run)
+        lint.check_projects()
+    write(native, {"second/twice.h": FAULTY})
+    with pytest.raises(CheckFailedError, match=FINDING):
+        lint.check_projects()
+
+
 def test_a_project_without_a_file_of_ours_is_not_called_clean(enter_clone, monkeypatch, tmp_path):
     enter_clone("clone")
     monkeypatch.setattr(lint, "NATIVE", tmp_path / "elsewhere")

@@ -1,4 +1,4 @@
-"""Both builds of Hawk: their native tests, each other, Bouncy Castle, the published block, and AArch64."""
+"""Both builds of Hawk: their known answers, each other, Bouncy Castle, the published block, and AArch64."""
 
 import csv
 import functools
