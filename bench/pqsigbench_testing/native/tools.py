@@ -16,7 +16,8 @@ from pqsigbench_testing.arm_root import arm_root
 from pqsigbench_testing.pinned import with_falcon_wide
 
 CORES = os.cpu_count() or 1
-Item, Result = TypeVar("Item"), TypeVar("Result")
+Item = TypeVar("Item")
+Result = TypeVar("Result")
 
 
 class CheckFailedError(Exception):
