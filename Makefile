@@ -3,8 +3,11 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/ready
 PROVISION := $(BIN)/python -m pqsigbench.hosts.provision controller --for
+NATIVE := $(BIN)/python -m pqsigbench_testing.native
+# One more worker than the two cores that it is sized for, as many tests wait for a host or for Slurm.
+PYTEST := $(BIN)/pytest --numprocesses 3 --dist worksteal
 
-.PHONY: all paper test lint test-native test-python test-tools
+.PHONY: all paper test test-full lint test-native test-python test-tools
 # Each step uses every core by itself.
 .NOTPARALLEL:
 
@@ -16,20 +19,23 @@ paper: $(READY)
 
 test: lint test-native test-python
 
+test-full: test-tools
+	$(NATIVE) test-full
+	$(PYTEST) -m slow
+
 lint: test-tools
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
+	$(BIN)/lint-imports
 	PATH="$$PWD/$(BIN):$$PATH" LC_ALL=C.UTF-8 ansible-lint --offline ansible
-	find bench -name '*.[ch]' -o -name '*.cpp' | xargs clang-format-19 --dry-run --Werror
-	$(BIN)/python -m pqsigbench_testing.native lint
+	$(NATIVE) lint
 
 test-native: test-tools
-	$(BIN)/python -m pqsigbench_testing.native test
+	$(NATIVE) test
 
-# One more worker than the two cores that it is sized for, as many tests wait for a host or for Slurm.
 test-python: test-tools
-	$(BIN)/pytest --numprocesses 3 --dist worksteal
+	$(PYTEST) -m "not slow"
 
 test-tools: $(READY)
 	@$(PROVISION) test

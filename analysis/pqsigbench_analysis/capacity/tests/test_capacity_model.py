@@ -112,7 +112,7 @@ RELEASED = {
 
 
 def test_released_chain_files_give_what_they_gave():
-    chains = load_chains(WORKFLOW / "bench/pqsigbench/tests/released/study/configs/chains")
+    chains = load_chains(WORKFLOW / "bench/pqsigbench/tests/released/850ae20/study/configs/chains")
     signers = (ECDSA, Sizes("ed25519", 32, 64, 64), VARYING, ML_DSA)
     results = {
         name: [model.capacity(each, sizes, FAST) for sizes in signers] for name, each in chains.items()

@@ -48,7 +48,7 @@ def test_a_moved_study_reports_its_new_run_whatever_the_files_times(moved):
     shutil.rmtree(moved.folder / ".snakemake")
     for file in moved.results.report.rglob("*"):
         os.utime(file, (4e9, 4e9))
-    assert moved.jobs("results/report/tiny/report.pdf") == REPORT - {"notebooks"}
+    assert moved.jobs("results/report/tiny/report.pdf") == REPORT
     assert moved.jobs("report") == REPORT | {"report"}
     moved.tabulate("report")
     first, second = moved.runs()
