@@ -2,7 +2,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/ready
-PROVISION := $(BIN)/python -m pqsigbench.hosts.provision controller --for
+PROVISION := $(BIN)/python -m pqsigbench.hosts.provision --for
 NATIVE := $(BIN)/python -m pqsigbench_testing.native
 # One more worker than the two cores that it is sized for, as many tests wait for a host or for Slurm.
 PYTEST := $(BIN)/pytest --numprocesses 3 --dist worksteal

@@ -33,15 +33,7 @@ LEAST_SHARE = 0.90
 MOST_MARKED = 0.10
 MOST_MINUTES = 6
 TRANSFER_OVER_VERIFICATION = (0.97, 1.10)
-_SETTINGS = [
-    "scheme",
-    "implementation",
-    "transactions",
-    "senders",
-    "payload_bytes",
-    "key_location",
-    "threads",
-]
+_SETTINGS = ["transactions", "senders", "payload_bytes", "key_location", "threads"]
 
 
 def thrash() -> None:
@@ -82,7 +74,8 @@ class Measured:
         self.headline["at_equal_clock"] = self.headline["quiet_median_ns"] / self.machine["probe_ns"]
 
     def holds_together(self, name: str) -> bool:
-        same = self.blocks[self.blocks["workload"] == "account"].groupby(_SETTINGS)["quiet_median_ns"]
+        accounts = self.blocks[self.blocks["workload"] == "account"]
+        same = accounts.groupby(["scheme", "implementation", *_SETTINGS])["quiet_median_ns"]
         spread = (same.max() / same.min() - 1).max()
         ecdsa = self.headline.xs("ecdsa-secp256k1", level="scheme")
         transfer = ecdsa["quiet_ns_per_tx"]["block"] / ecdsa["quiet_median_ns"]["verify"]

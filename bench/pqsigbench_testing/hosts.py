@@ -18,6 +18,7 @@ from typing import Any
 
 import psutil
 
+from pqsigbench.hosts.inventory import Host, read_inventory, require_usable
 from pqsigbench_testing.arm_root import arm_root, command_to_enter
 from pqsigbench_testing.unavailable import unavailable
 
@@ -198,3 +199,7 @@ def _is_connection(process: psutil.Process) -> bool:
     with suppress(psutil.NoSuchProcess):
         return bool(process.name().startswith("sshd"))
     return False
+
+
+def load_inventory(path: Path) -> list[Host]:
+    return require_usable(read_inventory(path))

@@ -4,20 +4,16 @@ import textwrap
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING
 
 from pqsigbench_analysis.capacity.limits import LIMITS, limit_in_short
 from pqsigbench_analysis.findings.answers import Answer, answers_for
-from pqsigbench_analysis.findings.levels import BANDS
+from pqsigbench_analysis.findings.ranking import BANDS
 from pqsigbench_analysis.findings.shown import shown_chains
 from pqsigbench_analysis.layout import style
 from pqsigbench_analysis.layout.style import Drawing
 from pqsigbench_analysis.layout.wording import series
 from pqsigbench_analysis.tables.columns import Row
 from pqsigbench_analysis.tables.report import HostReport, grouped
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
 
 _MOST_FAMILIES = 9
 _KEYS = {"key in each transaction": "black", "key on chain": "white"}
@@ -34,8 +30,7 @@ def answer_figure(host: HostReport) -> Drawing | None:
         rows = [row for row in (*answer.field, *answer.field_moved) if row["scheme"] in schemes]
         limits |= {row["binding_limit"] for row in rows}
         _draw_panel(axis, answer, rows, list(schemes))
-    axes[0].set_yticks(range(len(schemes)), list(schemes.values()))
-    axes[0].set_ylim(len(schemes) - 0.4, -0.6)
+    style.label_rows(axes[0], schemes.values())
     entry = partial(style.legend_entry, color="black", mew=0.7)
     handles = [entry(label=label, marker="s", mfc=face) for label, face in _KEYS.items()]
     for name in filter(limits.__contains__, LIMITS):
@@ -63,7 +58,7 @@ def _schemes(answers: Sequence[Answer]) -> dict[str, str]:
     return {row["scheme"]: style.shortened(row["scheme_name"]) for row in rows if row["scheme"] in shown}
 
 
-def _draw_panel(axis: "Axes", answer: Answer, rows: list[Row], schemes: list[str]) -> None:
+def _draw_panel(axis: "style.Axes", answer: Answer, rows: list[Row], schemes: list[str]) -> None:
     for both in grouped(rows, "scheme"):
         place, colour = schemes.index(both[0]["scheme"]), style.family_colour(both[0]["family"])
         axis.plot([row["headroom"] for row in both], [place] * len(both), color=colour, linewidth=0.7)
@@ -74,7 +69,7 @@ def _draw_panel(axis: "Axes", answer: Answer, rows: list[Row], schemes: list[str
                 row["headroom"], place, marker, color=colour, mfc=face, ms=size, mew=0.8, zorder=3 + sent
             )
     most = max(1, *(row["headroom"] for row in rows))
-    axis.axvline(1, color="black", linewidth=0.8, linestyle="--")
+    axis.axvline(1, **style.DASHED)
     axis.set_xlim(-0.07 * most, 1.08 * most)
     axis.locator_params(axis="x", nbins=3, steps=[1, 2, 5, 10])
     axis.xaxis.set_major_formatter(lambda value, _: style.short_number(value))

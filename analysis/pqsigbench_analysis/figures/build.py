@@ -1,6 +1,5 @@
 """Draws every figure, and lists those that have data in an index."""
 
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 
@@ -9,7 +8,8 @@ from pqsigbench_analysis.layout import style
 from pqsigbench_analysis.layout.style import Drawing
 from pqsigbench_analysis.tables.columns import Table
 from pqsigbench_analysis.tables.frames import write_rows
-from pqsigbench_analysis.tables.report import HostReport, Report
+from pqsigbench_analysis.tables.marks import Remark, remarks
+from pqsigbench_analysis.tables.report import HostReport, Report, grouped
 from pqsigbench_analysis.workloads.registry import WORKLOADS
 
 Figures = Mapping[str, Callable[[HostReport], Drawing | None]]
@@ -28,6 +28,10 @@ OF_CHAINS: Figures = {
     "answer": answer.answer_figure,
 }
 FIGURES = {**OF_MEASUREMENTS, **OF_CHAINS}
+_MEANINGS = {
+    Remark.OWN_CODE: "Our code is this project's implementation, not the authors'.",
+    Remark.CEILING: "A ceiling only verifies, and shows what tuned code can reach.",
+}
 INDEX, INDEX_OF_CHAINS = (Table(name, "name width host caption") for name in ("index", "index_of_chains"))
 
 
@@ -60,14 +64,10 @@ def _explained_marks(host: HostReport, drawing: Drawing) -> list[str]:
     """A sentence for each mark that the figure's scheme labels carry."""
     labels = [text.get_text() for legend in drawing.figure.legends for text in legend.get_texts()]
     labels += [text.get_text() for text in drawing.figure.axes[0].get_yticklabels()]
-    sizes = host.report.frame("sizes").itertuples()
+    sizes = host.report.rows("sizes")
     shown = [row for row in sizes if any(label.startswith(style.scheme_label(row)) for label in labels)]
-    notes: dict[str, dict[str, None]] = defaultdict(dict)
-    for row in shown:
-        if row.status == "broken":
-            notes[str(row.status_note).rstrip(".") or "broken"][str(row.scheme_name)] = None
-    sentences = [f"{', '.join(names)}: {note}." for note, names in notes.items()]
-    own = [row for row in shown if row.own_code]
-    sentences += ["Our code is this project's implementation, not the authors'."] * bool(own)
-    ceiling = "A ceiling only verifies, and shows what tuned code can reach."
-    return sentences + [ceiling] * any(row.verify_only for row in own)
+    sentences = []
+    for rows in grouped([row for row in shown if remarks(row, Remark.BROKEN)], "status_note"):
+        names = ", ".join(dict.fromkeys(row["scheme_name"] for row in rows))
+        sentences.append(f"{names}: {rows[0]['status_note'].rstrip('.') or Remark.BROKEN}.")
+    return sentences + [said for mark, said in _MEANINGS.items() if any(remarks(row, mark) for row in shown)]

@@ -2,7 +2,6 @@
 
 import textwrap
 from functools import partial
-from typing import TYPE_CHECKING
 
 from pqsigbench_analysis.capacity.limits import GRADUAL, LIMITS, limit_in_short
 from pqsigbench_analysis.findings.shown import shown_rows
@@ -10,10 +9,8 @@ from pqsigbench_analysis.layout import marks, style
 from pqsigbench_analysis.layout.style import Drawing
 from pqsigbench_analysis.layout.wording import spaced
 from pqsigbench_analysis.tables.columns import Row
+from pqsigbench_analysis.tables.marks import Remark, remarks
 from pqsigbench_analysis.tables.report import HostReport
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
 
 _MOST_PANELS = 5
 _MOST_INCHES = 7.5
@@ -26,9 +23,9 @@ def _caption(host: HostReport) -> str:
         "the target is missed. Too large: one transaction exceeds the chain's limit. "
         "The processor's rate is put together from measured parts, and the deadline is a model."
     )
-    if any(row["status"] == "broken" for row in rows):
+    if any(remarks(row, Remark.BROKEN) for row in rows):
         caption += f" {host.report.broken_phrase.capitalize()} schemes are marked, and never recommended."
-    if any(row["own_code"] for row in rows):
+    if any(remarks(row, Remark.OWN_CODE) for row in rows):
         caption += " Our code is this project's implementation, not the authors'."
     if any(row["processor_projected"] for panel in _panels(host) for row in panel):
         caption += " Threads beyond the host's are projected."
@@ -47,28 +44,27 @@ def _panels(host: HostReport) -> list[list[Row]]:
 
 
 def headroom_figure(host: HostReport) -> Drawing | None:
-    measured, sized = host.frame("headroom", primary=True), host.frame("headroom", size_only=True)
-    if measured.empty:
+    measured, sized = host.rows("headroom", primary=True), host.rows("headroom", size_only=True)
+    if not measured:
         return None
-    labels = {str(row.scheme): style.scheme_label(row) for row in measured.itertuples()}
-    labels |= {str(row.scheme): f"{style.scheme_label(row)} {marks.SIZE_ONLY}" for row in sized.itertuples()}
+    labels = {row["scheme"]: style.scheme_label(row) for row in measured}
+    labels |= {row["scheme"]: f"{style.scheme_label(row)} {marks.SIZE_ONLY}" for row in sized}
     panels = _panels(host)
     figure = style.new_figure("page", min(1.4 + style.ROW_INCHES * len(labels), _MOST_INCHES))
     axes = figure.subplots(1, len(panels), sharey=True, squeeze=False)[0]
     for axis, panel in zip(axes, panels, strict=True):
         _draw_panel(axis, panel, list(labels))
-        if len(sized):
-            axis.axhline(measured["scheme"].nunique() - 0.5, color=style.GREY, linewidth=0.6)
-    axes[0].set_yticks(range(len(labels)), list(labels.values()))
-    axes[0].set_ylim(len(labels) - 0.4, -0.6)
+        if sized:
+            axis.axhline(len({row["scheme"] for row in measured}) - 0.5, color=style.GREY, linewidth=0.6)
+    style.label_rows(axes[0], labels.values())
     # As the legend's title, the label of all panels' axes cannot collide with it.
     label = "Rate that the limit allows, as a multiple of the required rate"
     hollow = partial(style.legend_entry, color=style.GREY, mfc="none")
     handles = [
         *(hollow(marker=LIMITS[limit].marker, label=spaced(limit)) for limit in GRADUAL),
         style.legend_entry(marker="s", color="black", label="filled: binds"),
-        style.legend_entry(linestyle="--", lw=0.8, color="black", label="required"),
-        *[style.legend_entry(label=f"{marks.SIZE_ONLY} by size alone: at most")] * bool(len(sized)),
+        style.legend_entry(label="required", **style.DASHED),
+        *[style.legend_entry(label=f"{marks.SIZE_ONLY} by size alone: at most")] * bool(sized),
     ]
     figure.legend(handles=handles, loc="outside lower center", ncols=7, title=label, handlelength=1.2)
     return Drawing(figure, _caption(host))
@@ -78,7 +74,7 @@ def _multiples(row: Row) -> dict[str, float]:
     return {limit: row[f"{limit}_tps"] / row["required_tps"] for limit in GRADUAL if row[f"{limit}_tps"]}
 
 
-def _draw_panel(axis: "Axes", panel: list[Row], schemes: list[str]) -> None:
+def _draw_panel(axis: "style.Axes", panel: list[Row], schemes: list[str]) -> None:
     shown = [1.0]
     for row in panel:
         place = schemes.index(row["scheme"])
@@ -96,7 +92,7 @@ def _draw_panel(axis: "Axes", panel: list[Row], schemes: list[str]) -> None:
                 multiple, place, LIMITS[limit].marker, color=colour, mfc=face, mew=0.6, zorder=3 + binds
             )
             shown.append(multiple)
-    axis.axvline(1, color="black", linewidth=0.8, linestyle="--")
+    axis.axvline(1, **style.DASHED)
     axis.set_xscale("log")
     axis.set_xlim(min(shown) / 2.5, max(shown) * 2.5)
     style.label_log_axis(axis.xaxis, most_ticks=3)

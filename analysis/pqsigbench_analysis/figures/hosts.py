@@ -1,7 +1,6 @@
 """Figures across hosts: a grid with a row for each scheme and a column for each host."""
 
 import math
-from typing import TYPE_CHECKING
 
 import pandas as pd
 
@@ -9,9 +8,6 @@ from pqsigbench_analysis.layout import style
 from pqsigbench_analysis.layout.style import MICROSECONDS, Drawing
 from pqsigbench_analysis.layout.wording import series
 from pqsigbench_analysis.tables.report import HostReport
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
 
 _MOST_HOSTS_WITH_TIMES = 13
 _MOST_HOSTS_WITH_NUMBERS = 32
@@ -74,13 +70,13 @@ def _three_digits(value: float) -> str:
     return f"{value:.0f}" if value >= 99.95 else f"{value:.1f}"
 
 
-def _grid(rows: pd.DataFrame, shade_label: str, least: int) -> "Figure":
+def _grid(rows: pd.DataFrame, shade_label: str, least: int) -> "style.Figure":
     import seaborn as sns
     from matplotlib.ticker import MaxNLocator
 
     # Where any host ran this project's own code for a scheme, the scheme's label says so.
     rows = rows.assign(own_code=rows.groupby("scheme")["own_code"].transform("any"))
-    schemes = {row.scheme: style.scheme_label(row) for row in rows.itertuples()}
+    schemes = {row["scheme"]: style.scheme_label(row) for row in rows.to_dict("records")}
     hosts = {
         row.host: style.shortened(str(row.host)) + " (emulated)" * bool(row.emulated)
         for row in rows.itertuples()

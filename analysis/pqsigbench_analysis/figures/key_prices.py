@@ -39,7 +39,7 @@ def key_prices_figure(host: HostReport) -> Drawing | None:
                 *_points(otherwise), ls="", color=colour, marker=marker, markersize=4, mfc="white", mew=0.7
             )
         own_price = next(row["gas_per_byte"] for row in curves[0] if row["own_price"])
-        axis.axvline(own_price, color="black", linewidth=0.8, linestyle="--")
+        axis.axvline(own_price, **style.DASHED)
         axis.set(title=title, xlabel="Gas for each byte of key and signature")
     axes[0].set(ylabel="Headroom", ylim=(0, None))
     figure.legend(loc="outside right center")

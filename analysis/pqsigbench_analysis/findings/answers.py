@@ -11,8 +11,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from pqsigbench_analysis.capacity.limits import LIMITS, TIMED
-from pqsigbench_analysis.findings.levels import BANDS, Band, band_of, within
-from pqsigbench_analysis.findings.ranking import Lead, agreement, is_eligible
+from pqsigbench_analysis.findings.ranking import BANDS, Band, Lead, agreement, band_of, is_eligible, within
 from pqsigbench_analysis.tables.columns import Row
 from pqsigbench_analysis.tables.report import HostReport
 

@@ -88,17 +88,8 @@ def compare(a: LoadedHost, b: LoadedHost, by: str | None, tolerance: float) -> C
             judged = unpaired_ratio(relative[0].estimate, relative[1].estimate)
         found = Verdict.EMULATED if emulated else verdict(judged, floor)
         regression = found == Verdict.SLOWER and judged.low > 1 + tolerance
-        return Change(
-            before.cell,
-            median_a.value,
-            median_b.value,
-            time,
-            judged,
-            found,
-            regression,
-            kind,
-            _differing(before.cell, after.cell),
-        )
+        a_ns, b_ns, differing = median_a.value, median_b.value, _differing(before.cell, after.cell)
+        return Change(before.cell, a_ns, b_ns, time, judged, found, regression, kind, differing)
 
     return Comparison(
         a,
@@ -133,11 +124,9 @@ def _shared_baseline(
 
 def _median(measured: MeasuredCell, kind: Time) -> Estimate:
     times = measured.times
-    return (
-        times.quiet.median
-        if kind is Time.QUIET
-        else product(median_of_rounds(times.valid), times.input_choice)
-    )
+    if kind is Time.QUIET:
+        return times.quiet.median
+    return product(median_of_rounds(times.valid), times.input_choice)
 
 
 def _differing(a: Cell, b: Cell) -> list[str]:

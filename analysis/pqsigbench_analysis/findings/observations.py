@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass
 from operator import itemgetter
 
-from pqsigbench_analysis.findings.levels import band_of
+from pqsigbench_analysis.findings.ranking import band_of
 from pqsigbench_analysis.tables.columns import Row
 from pqsigbench_analysis.tables.report import Hosting, HostReport, Report, grouped
 from pqsigbench_analysis.workloads import rejection

@@ -24,6 +24,7 @@ BUILD = text("Implementation", em=11)
 BACKEND = text("Back end", em=11)
 MARGIN_NOTE = "Times are undisturbed. ± is the wider side of the 95% interval; one round gives none."
 
+MICROSECOND, PERCENT = 1e3, 0.01
 _MOST_GAP_NOTES = 4
 
 

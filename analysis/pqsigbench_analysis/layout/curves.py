@@ -3,16 +3,12 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from pqsigbench_analysis.layout import style
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
-    from matplotlib.figure import Figure
 
 Look = dict[str, Any]
 
@@ -48,9 +44,9 @@ def curve_figure(width: style.Width, panels: Sequence[CurvePanel], caption: str)
 def scheme_looks(rows: pd.DataFrame) -> dict[str, Look]:
     """Schemes of one colour differ in their dashes."""
     looks, seen = {}, Counter[str]()
-    for row in rows.drop_duplicates("scheme").itertuples():
-        colour, marker = style.family_look(str(row.family))
-        looks[str(row.scheme)] = {
+    for row in rows.drop_duplicates("scheme").to_dict("records"):
+        colour, marker = style.family_look(row["family"])
+        looks[row["scheme"]] = {
             "label": style.scheme_label(row),
             "color": colour,
             "marker": marker,
@@ -60,7 +56,7 @@ def scheme_looks(rows: pd.DataFrame) -> dict[str, Look]:
     return looks
 
 
-def figure_with_legend(width: style.Width, plot_inches: float, looks: list[Look]) -> "Figure":
+def figure_with_legend(width: style.Width, plot_inches: float, looks: list[Look]) -> "style.Figure":
     letters_in_a_line = 17.8 * style.WIDTH_INCHES[width]
     columns = max(1, int(letters_in_a_line // (max(len(look["label"]) for look in looks) + 4)))
     figure = style.new_figure(width, plot_inches + 0.1 + style.ROW_INCHES * -(-len(looks) // columns))
@@ -70,7 +66,7 @@ def figure_with_legend(width: style.Width, plot_inches: float, looks: list[Look]
     return figure
 
 
-def draw_curves(axis: "Axes", panel: CurvePanel, curve_by: str, looks: dict[str, Look]) -> None:
+def draw_curves(axis: "style.Axes", panel: CurvePanel, curve_by: str, looks: dict[str, Look]) -> None:
     places = _place_settings(axis, panel.rows[panel.x])
     for name, curve in panel.rows.assign(place=panel.rows[panel.x].map(places)).groupby(curve_by, sort=False):
         points, look = curve.sort_values("place"), looks[str(name)]
@@ -90,7 +86,7 @@ def draw_curves(axis: "Axes", panel: CurvePanel, curve_by: str, looks: dict[str,
         axis.set_ylim(0, top * 1.08)
 
 
-def _place_settings(axis: "Axes", settings: "pd.Series") -> dict[Any, float]:
+def _place_settings(axis: "style.Axes", settings: "pd.Series") -> dict[Any, float]:
     """A tick for each setting: on a logarithmic axis if they are sizes, or else evenly spaced."""
     numeric = pd.api.types.is_numeric_dtype(settings)
     values = sorted(set(settings)) if numeric else list(dict.fromkeys(settings))

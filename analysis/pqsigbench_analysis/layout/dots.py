@@ -3,14 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import pandas as pd
 
 from pqsigbench_analysis.layout import style
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
 
 _MOST_INCHES = 8.0
 # These markers have no face, and so no outline.
@@ -86,19 +83,18 @@ def _row_keys(rows: pd.DataFrame) -> list[tuple[str, str]]:
 
 def _row_labels(rows: pd.DataFrame) -> dict[tuple[str, str], str]:
     first: dict[tuple[str, str], Any] = {}
-    for key, row in zip(_row_keys(rows), rows.itertuples(), strict=True):
+    for key, row in zip(_row_keys(rows), rows.to_dict("records"), strict=True):
         first.setdefault(key, row)
     schemes, labels = [scheme for scheme, _ in first], {}
     for (scheme, code), row in first.items():
         # The label already says that code is ours, and our builds differ only in their back end.
-        which = f", {style.shortened(row.backend if row.own_code else code, 14)}"
-        labels[scheme, code] = style.scheme_label(row) + which * (
-            schemes.count(scheme) > 1 or not row.primary
-        )
+        which = f", {style.shortened(row['backend'] if row['own_code'] else code, 14)}"
+        is_alone = schemes.count(scheme) == 1 and row["primary"]
+        labels[scheme, code] = style.scheme_label(row) + which * (not is_alone)
     return labels
 
 
-def _draw(axis: "Axes", panel: DotPanel, keys: list[tuple[str, str]]) -> None:
+def _draw(axis: "style.Axes", panel: DotPanel, keys: list[tuple[str, str]]) -> None:
     axis.set_xscale("log")
     axis.hlines(
         range(len(keys)), 0, 1, transform=axis.get_yaxis_transform(), color=style.GRID, lw=0.5, zorder=0

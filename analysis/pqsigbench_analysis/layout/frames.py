@@ -71,9 +71,9 @@ def frame_figure(frame: pd.DataFrame, label: str, line: float | None = None) -> 
     for (name, values), (colour, marker) in zip(numbers.items(), cycle(_LOOKS)):
         axis.plot(values.to_numpy(), places, marker, color=colour, mfc="none", label=str(name))
     if line is not None:
-        axis.axvline(line, color="black", linewidth=0.8, linestyle="--")
-    axis.set(xscale="log", xlabel=label, ylim=(len(numbers) - 0.4, -0.6))
-    axis.set_yticks(places, [style.shortened(str(name), 44) for name in numbers.index])
+        axis.axvline(line, **style.DASHED)
+    axis.set(xscale="log", xlabel=label)
+    style.label_rows(axis, [style.shortened(str(name), 44) for name in numbers.index])
     style.label_log_axis(axis.xaxis, most_ticks=8)
     figure.legend(loc="outside lower center", ncols=len(_LOOKS))
     return figure

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import io
 import math
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
@@ -18,8 +18,9 @@ from pqsigbench_analysis.layout.wording import remarked
 from pqsigbench_analysis.tables.marks import remarks
 
 if TYPE_CHECKING:
+    from matplotlib.axes import Axes as Axes
     from matplotlib.axis import Axis
-    from matplotlib.figure import Figure
+    from matplotlib.figure import Figure as Figure
     from matplotlib.lines import Line2D
 
 Width = Literal["column", "page"]
@@ -29,6 +30,7 @@ WIDTH_INCHES: dict[Width, float] = {"column": 3.5, "page": 7.16}
 ROW_INCHES = 0.155
 GREY = "#666666"
 GRID = "#e4e4e4"
+DASHED: dict[str, Any] = {"color": "black", "linewidth": 0.8, "linestyle": "--"}
 MEDIAN_INTERVAL = ("shown_ci_low_ns", "shown_ci_high_ns")
 MICROSECONDS = 1e-3
 
@@ -92,9 +94,9 @@ def family_colour(family: str) -> str:
     return family_look(family)[0]
 
 
-def scheme_label(row: Any) -> str:
+def scheme_label(row: Mapping[Any, Any]) -> str:
     """The name of a table row's scheme, with what every reader must know about it."""
-    return remarked(shortened(row.scheme_name), remarks(row._asdict(), *OF_A_NAME))
+    return remarked(shortened(row["scheme_name"]), remarks(dict(row), *OF_A_NAME))
 
 
 def shortened(name: str, limit: int = 26) -> str:
@@ -121,6 +123,12 @@ def legend_entry(linestyle: Any = "", **look: Any) -> Line2D:
     from matplotlib.lines import Line2D
 
     return Line2D([], [], linestyle=linestyle, **look)
+
+
+def label_rows(axis: Axes, labels: Collection[str]) -> None:
+    """From the top down."""
+    axis.set_yticks(range(len(labels)), list(labels))
+    axis.set_ylim(len(labels) - 0.4, -0.6)
 
 
 def without_data(name: str) -> Figure:

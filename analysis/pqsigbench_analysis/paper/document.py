@@ -10,7 +10,7 @@ from markupsafe import Markup
 
 from pqsigbench.paths import Results
 from pqsigbench_analysis.capacity.limits import TIMED
-from pqsigbench_analysis.findings import answers, ceiling, levels, observations, ranking
+from pqsigbench_analysis.findings import answers, ceiling, observations, ranking
 from pqsigbench_analysis.findings.claims import checks, judging, published
 from pqsigbench_analysis.findings.shown import shown_chains
 from pqsigbench_analysis.layout import marks, wording
@@ -79,7 +79,6 @@ def write_documents(
         see=floats.see,
         place=floats.place,
         answers=answers,
-        levels=levels,
         ranking=ranking,
         observations=observations,
         timed_limits=TIMED,

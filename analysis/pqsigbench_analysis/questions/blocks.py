@@ -2,9 +2,10 @@
 
 import pandas as pd
 
+from pqsigbench_analysis.layout.cells import MICROSECOND, field
 from pqsigbench_analysis.layout.wording import duration, size, span
 from pqsigbench_analysis.questions import schemes
-from pqsigbench_analysis.questions.schemes import by_scheme, extent, scaled
+from pqsigbench_analysis.questions.schemes import by_scheme, extent
 from pqsigbench_analysis.tables.columns import Row
 from pqsigbench_analysis.tables.marks import doubt
 from pqsigbench_analysis.tables.report import HostReport, grouped
@@ -35,10 +36,10 @@ def published_block(host: HostReport) -> pd.DataFrame:
         lambda row: {
             "Transactions": row["transactions"],
             "Bytes each": round(row["bytes_per_tx"]),
-            "Validation (µs)": scaled(row, "shown_ns_per_tx", 1e-3),
+            "Validation (µs)": field(row, "shown_ns_per_tx", MICROSECOND),
             "± (%)": schemes.margin(row),
-            "Signatures (µs)": scaled(row, "shown_signatures_ns", 1e-3 / row["transactions"]),
-            "Block hash (µs)": scaled(row, "shown_hash_ns", 1e-3 / row["transactions"]),
+            "Signatures (µs)": field(row, "shown_signatures_ns", MICROSECOND * row["transactions"]),
+            "Block hash (µs)": field(row, "shown_hash_ns", MICROSECOND * row["transactions"]),
             "Transactions a second": row["shown_tx_per_s"],
             "Marks": ", ".join(filter(None, (doubt(row), "in batches" * row["batched"]))) or None,
         },
@@ -53,7 +54,7 @@ def key_locations(host: HostReport) -> pd.DataFrame:
         }
         return {
             **{f"{name} (bytes)": row and round(row["bytes_per_tx"]) for name, row in rows.items()},
-            **{f"{name} (µs)": scaled(row, "shown_ns_per_tx", 1e-3) for name, row in rows.items()},
+            **{f"{name} (µs)": field(row, "shown_ns_per_tx", MICROSECOND) for name, row in rows.items()},
             "Marks": schemes.doubts({name.lower(): row for name, row in rows.items()}),
         }
 
@@ -80,7 +81,7 @@ def bitcoin_spends(host: HostReport) -> pd.DataFrame:
         host.rows("bitcoin", primary=True),
         lambda row: {
             "Weight of a spend": round(row["weight_per_tx"]),
-            "Validation (µs)": scaled(row, "shown_ns_per_tx", 1e-3),
+            "Validation (µs)": field(row, "shown_ns_per_tx", MICROSECOND),
             "± (%)": schemes.margin(row),
             "Marks": doubt(row),
         },

@@ -6,11 +6,12 @@ from pqsigbench.errors import UserError, suggestion
 from pqsigbench_analysis.capacity.limits import GRADUAL, LIMITS, limit_in_short
 from pqsigbench_analysis.findings.answers import Answer, answers_for, target
 from pqsigbench_analysis.findings.shown import is_upper_bound, rows_on, shown_chains, shown_rows
+from pqsigbench_analysis.layout.cells import field
 from pqsigbench_analysis.layout.frames import MARK, TIMES
 from pqsigbench_analysis.layout.wording import exact, series, spaced
 from pqsigbench_analysis.questions import schemes
 from pqsigbench_analysis.questions.blocks import KEY_LOCATIONS
-from pqsigbench_analysis.questions.schemes import by_scheme, frame_of, scaled
+from pqsigbench_analysis.questions.schemes import by_scheme, frame_of
 from pqsigbench_analysis.tables.columns import Row
 from pqsigbench_analysis.tables.marks import Doubt, doubt
 from pqsigbench_analysis.tables.report import HostReport, grouped
@@ -101,10 +102,7 @@ def limits(host: HostReport, scenario: str) -> pd.DataFrame:
             "Bytes a transaction": round(row["transaction_bytes"]),
             "Headroom": row["headroom"],
             "Limited by": spaced(row["binding_limit"]),
-            **{
-                spaced(name).capitalize(): scaled(row, f"{name}_tps", 1 / row["required_tps"])
-                for name in GRADUAL
-            },
+            **{spaced(name).capitalize(): field(row, f"{name}_tps", row["required_tps"]) for name in GRADUAL},
             "Marks": ", ".join(filter(None, marks)) or None,
         }
 

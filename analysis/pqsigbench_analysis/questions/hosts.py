@@ -4,9 +4,10 @@ import csv
 
 import pandas as pd
 
+from pqsigbench_analysis.layout.cells import PERCENT, field
 from pqsigbench_analysis.layout.wording import counted, percent, sentence, series
 from pqsigbench_analysis.questions import schemes
-from pqsigbench_analysis.questions.schemes import frame_of, scaled
+from pqsigbench_analysis.questions.schemes import frame_of
 from pqsigbench_analysis.tables.columns import Row
 from pqsigbench_analysis.tables.report import HostReport, Report, grouped
 
@@ -53,9 +54,9 @@ def machines(report: Report) -> pd.DataFrame:
             "Kind": host.hosting.value if host.emulated or row["measurement"] else "no measurement",
             "Cores used": row["cores_used"],
             "Rounds": row["rounds"],
-            "Disturbed calls (%)": scaled(row, "disturbed_share", 100),
-            "Noise floor (%)": scaled(row, "noise_floor", 100),
-            "Detectable difference (%)": scaled(row, "detectable_difference", 100),
+            "Disturbed calls (%)": field(row, "disturbed_share", PERCENT),
+            "Noise floor (%)": field(row, "noise_floor", PERCENT),
+            "Detectable difference (%)": field(row, "detectable_difference", PERCENT),
             "Timed cells": row["timed_cells"],
             "Marked cells": row["marked_cells"],
         }

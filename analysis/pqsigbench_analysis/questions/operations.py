@@ -2,11 +2,11 @@
 
 import pandas as pd
 
-from pqsigbench_analysis.layout.cells import calls, gap_notes
+from pqsigbench_analysis.layout.cells import MICROSECOND, PERCENT, calls, field, gap_notes
 from pqsigbench_analysis.layout.frames import MARK
 from pqsigbench_analysis.layout.wording import duration, span
 from pqsigbench_analysis.questions import schemes
-from pqsigbench_analysis.questions.schemes import by_scheme, extent, scaled
+from pqsigbench_analysis.questions.schemes import by_scheme, extent
 from pqsigbench_analysis.tables.columns import Row
 from pqsigbench_analysis.tables.marks import Doubt, doubt
 from pqsigbench_analysis.tables.report import HostReport, grouped
@@ -50,7 +50,7 @@ def _median(name: str, row: Row | None, column: str) -> Row:
     row = row if row and row[column] else None
     as_found = row and doubt(row) == Doubt.AS_FOUND
     return {
-        f"{name} (µs)": scaled(row, column, 1e-3),
+        f"{name} (µs)": field(row, column, MICROSECOND),
         f"{name} ± (%)": None if as_found else schemes.margin(row),
         f"{name} ± (%){MARK}": Doubt.AS_FOUND.value if as_found else None,
     }
@@ -63,7 +63,7 @@ def median_notes(host: HostReport) -> list[str]:
 def variation(host: HostReport) -> pd.DataFrame:
     def cells(row: Row) -> Row:
         return {
-            f"{name}, {kind} (%)": scaled(call, f"cv_{kind}", 100)
+            f"{name}, {kind} (%)": field(call, f"cv_{kind}", PERCENT)
             for name, call in calls(host, row).items()
             for kind in ("within", "between")
         }

@@ -5,8 +5,7 @@ from typing import Any
 
 import pandas as pd
 
-from pqsigbench_analysis.findings.levels import BANDS, band_of, within
-from pqsigbench_analysis.findings.ranking import is_eligible
+from pqsigbench_analysis.findings.ranking import BANDS, band_of, is_eligible, within
 from pqsigbench_analysis.layout.cells import reach
 from pqsigbench_analysis.layout.frames import SECTION
 from pqsigbench_analysis.layout.wording import remarked
@@ -52,10 +51,6 @@ def in_sections(host: HostReport, rows: Iterable[Row], cells: Cells) -> pd.DataF
 
 def label(row: Row, *among: Remark) -> str:
     return remarked(row["scheme_name"], (each for each in remarks(row, *among) if each != Remark.CEILING))
-
-
-def scaled(row: Row | None, column: str, factor: float) -> float | None:
-    return None if row is None or row[column] is None else row[column] * factor
 
 
 def margin(row: Row | None) -> float | None:

@@ -9,6 +9,8 @@ from pqsigbench_analysis.loading.hosts import LoadedHost
 from pqsigbench_analysis.tables.columns import MISSING, Row
 
 _NO_FAULT = ("unsupported", "warm-up")
+_START_UP = ("warm-up", "every sample holds the library's start-up")
+_NO_SAMPLE = ("measure", "The run holds no valid sample of it.")
 
 
 def failed_host(failure: HostFailure) -> Row:
@@ -26,14 +28,10 @@ def missing_cells(host: LoadedHost) -> Iterator[Row]:
         failures = {failure.cell: failure for failure in reversed(manifest.failures)}
         for cell in manifest.cells:
             if cell.id in part.cells and (run, cell.id) not in host.loaded:
+                stage, reason = _START_UP if (run, cell.id) in host.only_start_up else _NO_SAMPLE
                 if failure := failures.get(cell.id):
-                    gap = _gap(kind="cell", stage=failure.stage, reason=failure.reason)
-                elif (run, cell.id) in host.only_start_up:
-                    gap = _gap(
-                        kind="cell", stage="warm-up", reason="every sample holds the library's start-up"
-                    )
-                else:
-                    gap = _gap(kind="cell", stage="measure", reason="The run holds no valid sample of it.")
+                    stage, reason = failure.stage, failure.reason
+                gap = _gap(kind="cell", stage=stage, reason=reason)
                 yield gap | cell.model_dump() | {"host": host.name, "run": run, "cell": cell.id}
 
 

@@ -1,6 +1,7 @@
 """XMSS against the height of its tree. Times are means, since signing costs more at some indices."""
 
 from collections.abc import Iterator
+from functools import partial
 
 from pqsigbench_analysis.layout import cells, curves, marks, style
 from pqsigbench_analysis.layout.style import Drawing
@@ -64,13 +65,10 @@ def xmss_heights_figure(host: HostReport) -> Drawing | None:
         if operation in set(rows["operation"])
     }
     times, per_s = ("shown_mean_ci_low_ns", "shown_mean_ci_high_ns"), ("shown_per_s_low", "shown_per_s_high")
+    by_height = partial(curves.CurvePanel, rows, "tree_height", "Tree height", log_y=True)
     panels = [
-        curves.CurvePanel(
-            rows, "tree_height", "Tree height", "Mean time (ms)", "shown_mean_ns", times, 1e-6, True
-        ),
-        curves.CurvePanel(
-            rows, "tree_height", "Tree height", "Calls a second", "shown_per_s", per_s, 1, True
-        ),
+        by_height("Mean time (ms)", "shown_mean_ns", times, 1e-6),
+        by_height("Calls a second", "shown_per_s", per_s, 1),
     ]
     heights = rows.drop_duplicates("tree_height").sort_values("tree_height")
     capacities = [f"{each:,.0f}" if each else "" for each in heights["signatures_per_key"].fillna(0)]

@@ -47,7 +47,7 @@ def run(arguments: argparse.Namespace) -> int:
     flags = {word.partition("=")[0] for word in passed}
     options = ["--cores", str(_JOBS_AT_ONCE)]
     if not flags & _ONLY_ASKING:
-        setup = [sys.executable, "-m", "pqsigbench.hosts.provision", "controller", f"--inventory={inventory}"]
+        setup = [sys.executable, "-m", "pqsigbench.hosts.provision", f"--inventory={inventory}"]
         if status := subprocess.call([*setup, "--for", "report" if only_reporting else "run"]):
             return status
         options += ["--quiet", "rules", "progress", "host", "reason"]

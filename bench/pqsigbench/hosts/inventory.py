@@ -40,11 +40,6 @@ Listed = dict[str, Host | UserError]
 """By name, in the file's order: the host, or why it cannot be used."""
 
 
-def load_inventory(path: Path) -> list[Host]:
-    """The hosts in the file's order. No host is contacted."""
-    return require_usable(read_inventory(path))
-
-
 def usable_hosts(path: Path) -> list[Host]:
     return [host for host in read_inventory(path).values() if isinstance(host, Host)]
 

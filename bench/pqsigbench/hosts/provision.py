@@ -91,7 +91,6 @@ def _survey(purposes: list[str]) -> tuple[dict[str, Any], list[dict[str, Any]]]:
 
 def main(arguments: list[str] | None = None) -> int:
     parser = argparse.ArgumentParser(description="Installs the tools that this machine lacks.")
-    parser.add_argument("role", choices=["controller"])
     parser.add_argument("--for", dest="task", choices=CONTROLLER_PURPOSES, default="run")
     parser.add_argument("--inventory", type=Path, default=Path("ansible/inventory.yml"))
     options = parser.parse_args(arguments)

@@ -28,22 +28,8 @@ _PLAIN_SIGNING = {
     "signatureinterface": ("external",),
     "externalmu": ("false", "0"),
 }
-_READ = {
-    "count",
-    "tcid",
-    "pk",
-    "pklen",
-    "msg",
-    "mlen",
-    "sm",
-    "smlen",
-    "sig",
-    "siglen",
-    "ctx",
-    "ctxlen",
-    "result",
-}
-_READ |= {"parameterset", "messageprime", "messagehash", *_PLAIN_SIGNING}
+_READ = {"count", "tcid", "pk", "pklen", "msg", "mlen", "sm", "smlen", "sig", "siglen", "ctx", "ctxlen"}
+_READ |= {"result", "parameterset", "messageprime", "messagehash", *_PLAIN_SIGNING}
 _NO_BEARING = {"seed", "xi", "rng", "rnd", "sk", "sklen", "remain", "max", "tgid", "comment", "reason"}
 _NO_BEARING |= {"type", "testtype", "deferred", "deterministic", "additionalrandomness"}
 

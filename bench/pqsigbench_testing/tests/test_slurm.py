@@ -4,9 +4,8 @@ from pathlib import Path
 import psutil
 import pytest
 
-from pqsigbench.hosts.inventory import load_inventory
 from pqsigbench_testing import slurm
-from pqsigbench_testing.hosts import ssh_host, write_inventory
+from pqsigbench_testing.hosts import load_inventory, ssh_host, write_inventory
 
 pytestmark = pytest.mark.slow
 

@@ -6,9 +6,8 @@ import psutil
 import pytest
 
 from pqsigbench import agent
-from pqsigbench.hosts.inventory import load_inventory
 from pqsigbench_testing import arm_root
-from pqsigbench_testing.hosts import ssh_host, write_inventory
+from pqsigbench_testing.hosts import load_inventory, ssh_host, write_inventory
 
 pytestmark = pytest.mark.slow
 

@@ -1,7 +1,6 @@
 """Tables about the machines, and across them."""
 
-from pqsigbench_analysis.findings.levels import BANDS
-from pqsigbench_analysis.findings.ranking import Lead, fastest
+from pqsigbench_analysis.findings.ranking import BANDS, Lead, fastest
 from pqsigbench_analysis.layout import marks
 from pqsigbench_analysis.layout.table import PaperTable, numeric, text
 from pqsigbench_analysis.layout.wording import DASH, multiple, percent, sentence, series, spaced, span, whole

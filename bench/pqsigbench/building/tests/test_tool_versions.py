@@ -9,10 +9,10 @@ from pqsigbench.building.builder import HARNESS, Builder
 from pqsigbench.building.tools import check_tools
 from pqsigbench.config.tool_ranges import out_of_range, ranges
 from pqsigbench.hosts.connection import HostFailedError, connect
-from pqsigbench.hosts.inventory import Host, load_inventory
+from pqsigbench.hosts.inventory import Host
 from pqsigbench.hosts.provision import provision_host
 from pqsigbench.paths import NATIVE, WORKFLOW
-from pqsigbench_testing.hosts import ssh_host, write_inventory
+from pqsigbench_testing.hosts import load_inventory, ssh_host, write_inventory
 from pqsigbench_testing.pinned import shipped_catalogue
 
 CHECK_PYTHON = runpy.run_path(str(WORKFLOW / "bench/check_python.py"))

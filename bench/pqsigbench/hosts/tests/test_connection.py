@@ -12,9 +12,9 @@ from pqsigbench.agent import libraries
 from pqsigbench.agent.processes import HostError
 from pqsigbench.config.tool_ranges import ranges
 from pqsigbench.hosts.connection import HostFailedError, agent_archive, agent_command, connect
-from pqsigbench.hosts.inventory import Host, load_inventory
+from pqsigbench.hosts.inventory import Host
 from pqsigbench.hosts.provision import provision_host
-from pqsigbench_testing.hosts import dead_host, ssh_host, write_inventory
+from pqsigbench_testing.hosts import dead_host, load_inventory, ssh_host, write_inventory
 from pqsigbench_testing.project import wait_until
 
 

@@ -6,8 +6,9 @@ import pytest
 from pqsigbench import paths
 from pqsigbench.errors import UserError
 from pqsigbench.hosts.ansible_source import ansible_environment
-from pqsigbench.hosts.inventory import Host, choose, load_inventory, read_inventory, require_usable
+from pqsigbench.hosts.inventory import Host, choose, read_inventory, require_usable
 from pqsigbench.hosts.inventory_reader.connection import _overrides
+from pqsigbench_testing.hosts import load_inventory
 
 SSH = ["ssh", *_overrides("ssh")]
 BATCH = ["-o", "BatchMode=yes", "-o", "ConnectTimeout=10", "-T"]

@@ -13,8 +13,8 @@ from pqsigbench import paths
 from pqsigbench.errors import UserError
 from pqsigbench.hosts import provision, provision_playbook
 from pqsigbench.hosts.ansible_source import ansible_environment
-from pqsigbench.hosts.inventory import Host, load_inventory
-from pqsigbench_testing.hosts import arm_host, dead_host, ssh_host, write_inventory
+from pqsigbench.hosts.inventory import Host
+from pqsigbench_testing.hosts import arm_host, dead_host, load_inventory, ssh_host, write_inventory
 
 pytestmark = pytest.mark.slow
 
@@ -150,7 +150,7 @@ def test_asking_ssh_for_the_cause_of_a_broken_pipe_has_a_time_limit(tmp_path, mo
 
 def test_ansible_and_ssh_end_when_their_caller_is_killed(tmp_path):
     script = (
-        "from pqsigbench.hosts.inventory import load_inventory;"
+        "from pqsigbench_testing.hosts import load_inventory;"
         "import sys, pathlib; from pqsigbench.hosts.provision import provision_host;"
         "path = pathlib.Path(sys.argv[1]);"
         "provision_host(path, load_inventory(path)[0], path.with_name('log'), 600)"
@@ -232,17 +232,17 @@ def test_a_playbook_that_cannot_start_fails_the_host(apt, tmp_path):
 
 def test_the_controller_starts_ansible_only_while_something_is_missing(apt, monkeypatch):
     apt(INSTALLS)
-    assert provision.main(["controller", "--for", "test"]) == 0
+    assert provision.main(["--for", "test"]) == 0
     assert shutil.which("widget")
     monkeypatch.setattr(provision_playbook, "run_playbook", None)
-    assert provision.main(["controller", "--for", "test"]) == 0
+    assert provision.main(["--for", "test"]) == 0
 
 
 @pytest.mark.parametrize(("task", "status"), [("test", 1), ("report", 0)])
 def test_the_controller_prints_the_line_to_run_and_a_report_goes_on(apt, monkeypatch, capsys, task, status):
     apt(INSTALLS, sudo="exit 1")
     monkeypatch.setattr(os, "geteuid", lambda: 1000)
-    assert provision.main(["controller", "--for", task]) == status
+    assert provision.main(["--for", task]) == status
     cause, line = capsys.readouterr().err.splitlines()
     assert "a widget" in cause
     assert line == "sudo apt-get update; sudo apt-get install -y --no-install-recommends --no-remove widget"
@@ -262,5 +262,5 @@ def test_a_slurm_node_is_not_this_machine(apt, tmp_path, monkeypatch):
     asked = []
     monkeypatch.setattr(provision, "provision_controller", lambda purposes, _: asked.extend(purposes))
     inventory = write_inventory(tmp_path / "hosts.yml", {"node": {"pqsigbench_slurm": {}}})
-    assert provision.main(["controller", "--inventory", str(inventory)]) == 0
+    assert provision.main(["--inventory", str(inventory)]) == 0
     assert asked == ["report", "fetch"]

@@ -16,12 +16,11 @@ import pytest
 import pqsigbench_testing
 from pqsigbench.building.builder import Builder
 from pqsigbench.hosts.connection import connect
-from pqsigbench.hosts.inventory import load_inventory
 from pqsigbench.local import UnsupportedError, build_module
 from pqsigbench_testing import bouncy_castle
 from pqsigbench_testing.falcon_cases import RULES
 from pqsigbench_testing.falcon_maker import CODE_AT, FalconMaker
-from pqsigbench_testing.hosts import arm_host, write_inventory
+from pqsigbench_testing.hosts import arm_host, load_inventory, write_inventory
 from pqsigbench_testing.loaded_module import LoadedModule, ModuleError
 from pqsigbench_testing.native.tools import CheckFailedError, build, configure
 from pqsigbench_testing.nist_records import nist_records
