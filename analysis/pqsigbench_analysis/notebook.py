@@ -119,7 +119,8 @@ def _table(headings: list[str], rows: Iterable[Sequence[str]], is_text: list[boo
 
     def line(tag: str, cells: Sequence[str]) -> str:
         if len(cells) < len(headings):
-            return f'<tr><th colspan="{len(headings)}" style="text-align: left">{escape(cells[0])}</th></tr>'
+            section = f'<th colspan="{len(headings)}" style="text-align: left"><i>{escape(cells[0])}</i></th>'
+            return f"<tr>{section}</tr>"
         starts = (f'<{tag} style="text-align: {"left" if each else "right"}">' for each in is_text)
         row = (f"{start}{escape(cell)}</{tag}>" for start, cell in zip(starts, cells, strict=True))
         return f"<tr>{''.join(row)}</tr>\n"

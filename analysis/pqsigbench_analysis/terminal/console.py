@@ -1,6 +1,8 @@
 """Tables and numbers for the terminal."""
 
+import io
 import math
+import sys
 from collections.abc import Sequence
 
 from rich import box
@@ -10,6 +12,8 @@ from rich.table import Table
 
 def console() -> Console:
     """Names and reasons are printed as typed, and a log file gets whole lines."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # An ASCII locale has no µ.
     plain = Console(markup=False, highlight=False, emoji=False)
     if not plain.is_terminal:
         plain.width = 200

@@ -12,6 +12,8 @@ from pqsigbench_analysis.tables.report import Report
 from pqsigbench_testing.generated import GeneratedHost
 from pqsigbench_testing.reports import paper_sources
 
+pytestmark = pytest.mark.slow
+
 SCHEMES = ("ml-dsa-44", "falcon-512", "ecdsa-secp256k1", "xmss-qrl-h10")
 
 

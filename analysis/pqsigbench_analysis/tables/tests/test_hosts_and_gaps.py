@@ -103,6 +103,7 @@ def test_an_unreadable_run_is_named_and_the_one_before_it_used(tmp_path, tabulat
     assert rows("machines").squeeze().run == older.folder.name
 
 
+@pytest.mark.slow
 def test_many_hosts_get_the_rows_that_each_gets_alone_and_damage_is_still_named(tmp_path, tabulate):
     names = [f"host-{number}" for number in range(FEW_HOSTS + 1)]
     for name in names:

@@ -1,3 +1,4 @@
+import io
 import re
 import shutil
 
@@ -45,6 +46,7 @@ def ask(study, monkeypatch, capsysbinary, tmp_path):
     return run
 
 
+@pytest.mark.slow
 def test_a_folder_without_runs_gets_a_ranking_from_the_committed_one(ask, tmp_path, monkeypatch):
     monkeypatch.setenv("PATH", "")
     status, said = ask("--campaign", "full", folder=tmp_path)
@@ -53,6 +55,12 @@ def test_a_folder_without_runs_gets_a_ranking_from_the_committed_one(ask, tmp_pa
     assert re.search(r"\d=? ml-dsa-87 misses block space", said)
     assert "No measurement" not in said
     assert list(tmp_path.iterdir()) == [tmp_path / "mine.yml"]
+
+
+def test_a_terminal_that_knows_only_ascii_gets_the_answer_too(ask, monkeypatch):
+    monkeypatch.setattr("sys.stdout", terminal := io.TextIOWrapper(io.BytesIO(), encoding="ascii"))
+    assert ask(text="name: Café\ntarget_tps: 5")[0] == 0
+    assert terminal.buffer.getvalue().startswith(rb"Caf\xe9: a node needs 5")
 
 
 def test_the_answer_ranks_explains_and_says_what_it_rests_on(ask):
