@@ -2,8 +2,11 @@
 
 import difflib
 import errno
+import functools
 import sys
 from collections.abc import Callable, Iterable
+
+from pqsigbench.printing import print_only_text
 
 
 class UserError(Exception):
@@ -12,7 +15,12 @@ class UserError(Exception):
 
 def suggestion(typed: str, known: Iterable[str]) -> str:
     """A sentence that names the nearest known word, or lists them all when none is near."""
-    choices = sorted(known)
+    return _suggestion(typed, tuple(sorted(known)))
+
+
+@functools.lru_cache(maxsize=1024)
+def _suggestion(typed: str, choices: tuple[str, ...]) -> str:
+    """Cached, since aliases can repeat one mistake thousands of times."""
     nearest = difflib.get_close_matches(typed.lower(), choices, n=1)
     return f"Did you mean '{nearest[0]}'?" if nearest else f"Choose from: {', '.join(choices)}."
 
@@ -28,6 +36,7 @@ def explain(error: UserError | OSError) -> str:
 
 def run_plainly(command: Callable[[], int]) -> int:
     """The command's exit status. What is no fault of ours ends in one message instead of a traceback."""
+    print_only_text()
     try:
         return command()
     except (UserError, OSError) as error:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from pqsigbench.config.catalogue import load_catalogue
 from pqsigbench.config.catalogue_entries import Description
-from pqsigbench.config.files import load_yaml
+from pqsigbench.config.files import Place, load_yaml, refusal
 from pqsigbench.errors import UserError, suggestion
 from pqsigbench_analysis.capacity.chains import Chain
 
@@ -43,27 +43,29 @@ def load_chains(folder: Path) -> dict[str, Chain]:
 
 def load_chain(path: Path, configs: Path) -> Chain:
     chain = load_yaml(path, Chain)
-    for key, scheme in _named_schemes(chain):
-        # A user's additions are read only if need be, since a fault in them must not stop a report.
+    for place, scheme in _named_schemes(chain):
+        key = ".".join(step for step in place if isinstance(step, str))
         known = _shipped_schemes() if scheme in _shipped_schemes() else _schemes(configs)
-        if key == "cosigner":
+        if cosigns := place[-1] == "cosigner":
             known = {name: each for name, each in known.items() if each.status == "classical"}
         if scheme not in known:
-            kind = "classical" if key == "cosigner" else "known"
-            raise UserError(f"{path}: {key}: '{scheme}' is no {kind} scheme. {suggestion(scheme, known)}")
+            kind = "classical" if cosigns else "known"
+            problem = f"{key}: '{scheme}' is no {kind} scheme. {suggestion(scheme, known)}"
+            raise refusal(path, place, problem)
     return chain if chain.name else chain.model_copy(update={"name": path.stem})
 
 
-def _named_schemes(chain: Chain) -> list[tuple[str, str]]:
-    named: dict[str, Iterable[str | None]] = {
-        "native.scheme": [chain.native_scheme],
-        "cosigner": [each.cosigner for each in (chain, *chain.transactions.values())],
-        "vote_scheme": [chain.vote_scheme],
-        "accepted_schemes": chain.accepted_schemes or (),
-        "verification_gas": () if chain.charges_as_measured else chain.verification_gas or (),
-        "proposed_gas": [each.scheme for each in chain.proposed_gas],
+def _named_schemes(chain: Chain) -> list[tuple[Place, str]]:
+    named: dict[Place, Iterable[str | None]] = {
+        ("native", "scheme"): [chain.native_scheme],
+        ("cosigner",): [chain.cosigner],
+        **{("transactions", name, "cosigner"): [kind.cosigner] for name, kind in chain.transactions.items()},
+        ("vote_scheme",): [chain.vote_scheme],
+        ("accepted_schemes",): chain.accepted_schemes or (),
+        ("verification_gas",): () if chain.charges_as_measured else chain.verification_gas or (),
+        **{("proposed_gas", at): [each.scheme] for at, each in enumerate(chain.proposed_gas)},
     }
-    return [(key, scheme) for key, schemes in named.items() for scheme in schemes if scheme]
+    return [(place, scheme) for place, schemes in named.items() for scheme in schemes if scheme]
 
 
 def _schemes(configs: Path) -> Mapping[str, Description]:

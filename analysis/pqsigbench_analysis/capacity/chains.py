@@ -173,10 +173,13 @@ class Chain(TransactionRules):
     def fault(self) -> str | None:
         """Why no file may state this chain. The flips ask too, so that they advise only what one may."""
         for name in self.transactions or [""]:
-            kind = self.of_kind(name)
-            if fault := next(kind._gaps(), None) or next(kind._contradictions(), None):
-                return f"for '{name}' of transactions: {fault}" if len(self.transactions) > 1 else fault
+            if fault := self.of_kind(name)._first_fault():
+                # The error is shown at the first key that it names, and so the kind comes last.
+                return fault if fault == self._first_fault() else f"{fault} (in '{name}' of transactions)"
         return None
+
+    def _first_fault(self) -> str | None:
+        return next(self._gaps(), None) or next(self._contradictions(), None)
 
     def _gaps(self) -> Iterator[str]:
         if self.block_gas and not (self.base_gas and _BYTE_PRICES & self.model_fields_set):

@@ -9,11 +9,11 @@ from pydantic import BeforeValidator, Field, GetCoreSchemaHandler
 from pydantic_core import CoreSchema, core_schema
 
 from pqsigbench.config.files import Settings
-from pqsigbench.config.values import Count, Number, lower
+from pqsigbench.config.values import Count, lower, up_to
 from pqsigbench_analysis.layout.wording import exact
 
 SMALLEST = 1e-6
-_EITHER_WAY = re.compile(r"\+?(0*[1-9]\d*)(?:\.|,(?!000))(\d{3})")
+_DECIMAL_COMMA = re.compile(r"\+?(0*[1-9]\d*),(?!000)(\d{3})")
 _FRACTION = re.compile(r"(\d{1,9}(?:\.\d+)?) *(?:/ *([1-9]\d{0,8})|%)")
 
 Status = Annotated[Literal["live", "hypothetical"], BeforeValidator(lower)]
@@ -29,7 +29,9 @@ class Range:
     whole: bool = False
 
     def __get_pydantic_core_schema__(self, _: Any, handler: GetCoreSchemaHandler) -> CoreSchema:
-        quantity = Annotated[Number, BeforeValidator(_fraction if self.most == 1 else _unambiguous)]
+        quantity = Annotated[
+            float, up_to(self.most), BeforeValidator(_fraction if self.most == 1 else _no_decimal_comma)
+        ]
         kind: Any = Count if self.whole else quantity
         return handler.generate_schema(Annotated[kind, Field(ge=self.least, le=self.most)])
 
@@ -67,10 +69,7 @@ class Rule:
         return isinstance(typed, dict) and ("value" in typed or not self.by_scheme)
 
     def _bare(self, typed: Any) -> Any:
-        _refuse_split_number(typed)
-        bare = Stated.model_validate(typed).value if self.has_provenance(typed) else typed
-        _refuse_split_number(bare)
-        return bare
+        return Stated.model_validate(typed).value if self.has_provenance(typed) else typed
 
     def __get_pydantic_core_schema__(self, source: Any, handler: GetCoreSchemaHandler) -> CoreSchema:
         schema = handler.generate_schema(Annotated[source, self.range]) if self.range else handler(source)
@@ -86,20 +85,15 @@ class Stated(Settings):
     source: Label | None = None
 
 
-def _refuse_split_number(typed: Any) -> None:
-    if isinstance(typed, dict) and any(str(key).isdigit() for key in typed):
-        raise ValueError("within braces a comma ends the number. Write it like 10_000")
-
-
 def _fraction(value: object) -> object:
     """Such as `1/3` or `25%`."""
     found = isinstance(value, str) and _FRACTION.fullmatch(value.strip())
     return float(found[1]) / int(found[2] or 100) if found else value
 
 
-def _unambiguous(value: object) -> object:
-    """To many, `10.000` is ten thousand and `1,500` is 1.5. Nobody writes ten as `10,000`."""
-    if isinstance(value, str) and (found := _EITHER_WAY.fullmatch(value.strip())):
+def _no_decimal_comma(value: object) -> object:
+    """To many, `1,500` is 1.5. Nobody writes ten as `10,000`."""
+    if isinstance(value, str) and (found := _DECIMAL_COMMA.fullmatch(value.strip())):
         whole, rest = found.groups()
         raise ValueError(
             f"'{value}' may mean thousands or a fraction. Write {whole}{rest} or {whole}.{rest}0"

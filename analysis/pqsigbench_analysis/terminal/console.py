@@ -1,6 +1,5 @@
 """Tables and numbers for the terminal."""
 
-import io
 import math
 import sys
 from collections.abc import Sequence
@@ -9,12 +8,14 @@ from rich import box
 from rich.console import Console
 from rich.table import Table
 
+from pqsigbench.console import TextConsole
+from pqsigbench.printing import print_only_text
+
 
 def console() -> Console:
     """Names and reasons are printed as typed, and a log file gets whole lines."""
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")  # An ASCII locale has no µ.
-    plain = Console(markup=False, highlight=False, emoji=False)
+    print_only_text()
+    plain = TextConsole(sys.stdout)
     if not plain.is_terminal:
         plain.width = 200
     return plain

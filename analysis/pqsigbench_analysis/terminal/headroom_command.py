@@ -6,6 +6,7 @@ import tempfile
 from pathlib import Path
 
 from pqsigbench.paths import configs_dir
+from pqsigbench.printing import as_text
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -38,7 +39,9 @@ def run(arguments: argparse.Namespace) -> int:
         )
         host = Report(folder).hosts[0]
         if arguments.csv:
-            sys.stdout.buffer.write((folder / "tables" / "headroom.csv").read_bytes())
+            # As bytes, so that it is UTF-8 in any locale.
+            table = (folder / "tables" / "headroom.csv").read_bytes()
+            sys.stdout.buffer.write(as_text(table.decode()).encode())
         else:
             print_answer(Candidates(host, listed), chain, other_hosts)
         return 0 if host.row("headroom") else 2

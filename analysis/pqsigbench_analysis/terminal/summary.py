@@ -48,6 +48,11 @@ def print_summary(results: Results) -> int:
     return int(bool(report.rows("missing", fault=True)))
 
 
+def failures_in_the_report(results: Results) -> list[str]:
+    """It reads the tables alone."""
+    return [line for line, fault in _gaps(Report(results.report)) if fault]
+
+
 def _heading(host: HostReport) -> str:
     notes = [host.machine["cpu_model"], _HOSTING.get(host.hosting), "EMULATED" * host.emulated]
     notes += ["NOT A MEASUREMENT"] * (not host.is_measured)

@@ -14,16 +14,18 @@ from pqsigbench.config.catalogue_entries import (
     Implementation,
     Names,
     Scheme,
+    SignaturesPerKey,
     SizedScheme,
     Words,
 )
-from pqsigbench.config.files import Settings
+from pqsigbench.config.files import Place, Settings, refusal
 from pqsigbench.config.sources import Extras, InnerPath, Location, Origin, Revision, Source
 from pqsigbench.config.values import Identifier, identifier
 from pqsigbench.errors import UserError, suggestion
 
 _PORTABLE = "-portable"
 _RESERVED = ("harness", "builtin")
+_IN_FALCONS_ENCODING = ("falcon-512", "falcon-1024")
 
 Folders = Annotated[
     list[Location], BeforeValidator(lambda value: [value] if isinstance(value, str) else value)
@@ -65,6 +67,8 @@ class Submission(Description):
     flags: Flags = Field(default_factory=list)
     cpu_features: Features = Field(default_factory=list)
     exclude: Words = Field(default_factory=list)
+    signatures_per_key: SignaturesPerKey | None = None
+    """Declares that signing changes the secret key, and how many signatures one key makes."""
     primary: bool = False
     """It stands for its scheme in the headline and the model."""
 
@@ -119,21 +123,26 @@ class Additions:
         self._pinned = dict(sources)
         self._listed = set(implementations)
         self._primary: dict[str, list[str]] = {}
+        self._entry: Place = ()
 
     def apply(self, additions: AdditionsFile) -> None:
         # A second version takes in the schemes added to the first, and may have others of its own.
-        for entry in additions.liboqs_schemes:
+        for at, entry in enumerate(additions.liboqs_schemes):
+            self._entry = ("liboqs_schemes", at)
             if entry.source in self._pinned:
                 self._add_liboqs_scheme(entry)
         for name, source in additions.sources.items():
+            self._entry = ("sources", name)
             if source.beside:
                 self._add_version(name, source.beside, source)
             else:
                 self._replace_source(name, source)
-        for entry in additions.liboqs_schemes:
+        for at, entry in enumerate(additions.liboqs_schemes):
+            self._entry = ("liboqs_schemes", at)
             if entry.source not in self._pinned:
                 self._add_liboqs_scheme(entry)
-        for submission in additions.submissions:
+        for at, submission in enumerate(additions.submissions):
+            self._entry = ("submissions", at)
             self._add_submission(submission)
         for name, scheme in self._schemes.items():
             ranked = sorted(scheme.algorithms.items(), key=lambda item: self._rank(name, item[0]))
@@ -152,7 +161,7 @@ class Additions:
         self._primary[scheme] = list(names)
 
     def _error(self, place: str, problem: str) -> UserError:
-        return UserError(f"{self._path}: {place}: {problem}")
+        return refusal(self._path, self._entry, f"{place}: {problem}")
 
     def _standing_for(self, pinned: str, name: str, origin: Origin) -> Source:
         first = self._pinned[pinned]
@@ -237,8 +246,11 @@ class Additions:
             flags=entry.flags,
             cpu_features=entry.cpu_features,
             exclude=entry.exclude,
+            signatures_per_key=entry.signatures_per_key,
         ).model_copy(update={"source": name})
-        self._add_to_scheme(place, entry.scheme, entry, {name: entry.scheme}, default_name=entry.scheme)
+        # Any other id stays out of the module's sight, so that a new name is the same work.
+        algorithm = entry.scheme if entry.scheme in _IN_FALCONS_ENCODING else "submission"
+        self._add_to_scheme(place, entry.scheme, entry, {name: algorithm}, default_name=entry.scheme)
 
     def _check_unused(self, place: str, name: str, key: str = "") -> None:
         if name in self._implementations or name in self._sources or name.startswith(_RESERVED):

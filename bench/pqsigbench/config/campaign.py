@@ -9,11 +9,12 @@ from pydantic import BeforeValidator, Field, ValidationInfo, create_model, model
 
 from pqsigbench import workloads
 from pqsigbench.config.files import Settings, load_yaml
-from pqsigbench.config.values import Count, Identifier, NoneAs, Number, lower
+from pqsigbench.config.values import Count, Identifier, NoneAs, Number, lower, up_to
 from pqsigbench.errors import UserError, suggestion
 from pqsigbench.workloads.declaration import Keys, MessageBytes, Rounds, Samples, Transactions, Workload
 
 _SUFFIXES = (".yml", ".yaml")
+_DAY_SECONDS = 86_400
 
 
 def _known(kind: str) -> BeforeValidator:
@@ -98,7 +99,7 @@ class Campaign(Settings):
     measurement: bool = True
     expected_minutes: Annotated[Number, Field(gt=0)] | None = None
     compression: Annotated[Literal["none", "xz"], BeforeValidator(lower)] = "none"
-    timeout_seconds: Annotated[Number, Field(gt=0, le=86_400)] = 600
+    timeout_seconds: Annotated[float, up_to(_DAY_SECONDS), Field(gt=0, le=_DAY_SECONDS)] = 600
 
     seed: Annotated[Count, Field(lt=2**63)] = 1
     rounds: Rounds

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from pqsigbench.config.additions import Additions, AdditionsFile
 from pqsigbench.config.catalogue_entries import Implementation, Scheme, SchemesFile, SizedScheme
-from pqsigbench.config.files import load_yaml
+from pqsigbench.config.files import load_yaml, refusal
 from pqsigbench.config.sources import Source, SourcesFile
 from pqsigbench.errors import UserError, suggestion
 from pqsigbench.paths import NATIVE, WORKFLOW
@@ -90,7 +90,8 @@ def _own_or_shipped(configs: Path, name: str) -> Path:
 def _check_references(catalogue: Catalogue, path: Path) -> None:
     def require(place: str, name: str, known: list[str]) -> None:
         if name not in known:
-            raise UserError(f"{path}: {place}: '{name}' is not known. {suggestion(name, known)}")
+            problem = f"{place}: '{name}' is not known. {suggestion(name, known)}"
+            raise refusal(path, tuple(place.split(".")), problem)
 
     modules = [folder.name for folder in (NATIVE / "modules").iterdir()]
     for name, implementation in catalogue.implementations.items():

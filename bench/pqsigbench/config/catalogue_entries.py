@@ -72,6 +72,7 @@ Words = Annotated[list[ListItem], BeforeValidator(_words)]
 Flags = Annotated[Words, AfterValidator(_flags)]
 Names = Annotated[list[Identifier], BeforeValidator(_names)]
 Features = Annotated[Names, AfterValidator(_as_linux_names_them)]
+SignaturesPerKey = Annotated[Count, Field(ge=1, le=2**62)]
 Ability = Literal["sign", "batch", "aggregate"]
 Status = Literal["standard", "selected", "candidate", "classical", "deployed", "broken", "unknown"]
 
@@ -138,6 +139,8 @@ class Implementation(Settings):
     """The oldest version of each further tool that can build it."""
     exclude: Words = Field(default_factory=list)
     """Files of a submission that are not compiled."""
+    signatures_per_key: SignaturesPerKey | None = None
+    """Of a stateful submission. Other modules tell it themselves."""
     can: list[Ability] = Field(default=["sign"])
     """What it does beside verifying. One that does not sign never stands for a scheme."""
 

@@ -2,21 +2,22 @@
 
 import functools
 import re
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, TypeVar
 
 import webencodings
 from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
 from pydantic_core import ErrorDetails, PydanticCustomError
-from ruamel.yaml import YAML
 from ruamel.yaml.error import MarkedYAMLError, YAMLError
 from ruamel.yaml.nodes import MappingNode, Node, ScalarNode, SequenceNode
 
+from pqsigbench.config.yaml_nodes import MAX_DEPTH, MAX_VALUES, RefusalError, compose, refuse_split_number
 from pqsigbench.errors import UserError, suggestion
 
 MAX_CONFIG_BYTES = 1_000_000
-MAX_CONFIG_VALUES = 100_000
-_MAX_DEPTH = 100
+_SHOWN_ERRORS = 20
+_TAB_IN_RUAMEL = r"found character '\t' that cannot start any token"
 # A space that is not the ordinary one, where YAML gives spaces a meaning: in a line's indentation, beside a
 # key or a comma, before a comment, or at the line's end.
 _SPACE = r"[\xa0\u2000-\u200b\u202f\u3000]"
@@ -26,7 +27,7 @@ _ODD_SPACE = re.compile(
 )
 
 Model = TypeVar("Model", bound=BaseModel)
-_Place = tuple[str | int, ...]
+Place = tuple[str | int, ...]
 
 
 class Settings(BaseModel):
@@ -65,26 +66,37 @@ def read_text(path: Path, max_bytes: int = MAX_CONFIG_BYTES, errors: str = "stri
 
 def load_yaml(path: Path, model: type[Model], context: dict[str, Any] | None = None) -> Model:
     """Every scalar reaches the model as typed, so `1.10`, `010` and `no` are never reinterpreted."""
-    lines: dict[_Place, int] = {}
+    lines: dict[Place, int] = {}
     text = read_text(path)
     try:
         root = _compose(text)
         data = _plain(root, (), lines) if root is not None else None
         return model.model_validate({} if data is None else data, context=context)
     except MarkedYAMLError as error:
-        message = f"{path}:{error.problem_mark.line + 1}: {error.problem}. Mend the YAML there."
+        problem = error.problem.replace(_TAB_IN_RUAMEL, "a tab indents this line, where only spaces may")
+        message = f"{path}:{error.problem_mark.line + 1}: {problem}. Mend the YAML there."
     except (YAMLError, RecursionError) as error:
         message = f"{path}: is not usable YAML: {error}"
     except ValidationError as error:
-        message = "\n".join(_explain(path, each, lines) for each in error.errors())
+        shown = [_explain(path, each, lines) for each in error.errors()[:_SHOWN_ERRORS]]
+        more = error.error_count() - len(shown)
+        message = "\n".join(shown) + f"\nand {more:,} more" * bool(more)
     raise UserError(hidden_cause(path, text) + message)
 
 
-@functools.lru_cache(maxsize=16)
-def _compose(text: str) -> Node | None:
-    """The catalogue is read several times at each start, and parsing it takes a tenth of a second."""
-    root: Node | None = YAML(typ="safe", pure=True).compose(text)
-    return root
+def refusal(path: Path, place: Place, problem: str) -> UserError:
+    """For a fault that shows only after the file was loaded. It names a line as `load_yaml` would."""
+    lines: dict[Place, int] = {}
+    if (root := _compose(read_text(path))) is not None:
+        _plain(root, (), lines)
+    # A name that is a key has lost its case.
+    wanted = str(place).lower()
+    typed = next((each for each in lines if str(each).lower() == wanted), ())
+    return UserError(f"{path}:{_line(lines, typed, problem)}: {problem}")
+
+
+# The catalogue is read several times at each start, and parsing it takes a tenth of a second.
+_compose = functools.lru_cache(maxsize=64)(compose)
 
 
 def hidden_cause(path: Path, text: str) -> str:
@@ -97,56 +109,49 @@ def hidden_cause(path: Path, text: str) -> str:
     return ""
 
 
-def _plain(node: Node, place: _Place, lines: dict[_Place, int]) -> Any:
+def _plain(node: Node, place: Place, lines: dict[Place, int]) -> Any:
     lines.setdefault(place, node.start_mark.line + 1)
-    if len(place) > _MAX_DEPTH:
-        raise YAMLError(f"it nests deeper than {_MAX_DEPTH} levels, or holds itself.")
-    if len(lines) > MAX_CONFIG_VALUES:
-        raise _refusal(node, f"the file holds more than the limit of {MAX_CONFIG_VALUES:,} values")
+    if len(place) > MAX_DEPTH:
+        raise RefusalError(node, f"it nests deeper than the limit of {MAX_DEPTH} levels")
+    if len(lines) > MAX_VALUES:
+        raise RefusalError(node, f"the file holds more than the limit of {MAX_VALUES:,} values")
+    refuse_split_number(node)
     if isinstance(node, SequenceNode):
-        _refuse_split_number(node)
         return [_plain(item, (*place, index), lines) for index, item in enumerate(node.value)]
     if isinstance(node, MappingNode):
         return _mapping(node, place, lines)
     return None if str(node.tag).endswith(":null") else node.value
 
 
-def _mapping(node: MappingNode, place: _Place, lines: dict[_Place, int]) -> dict[str, Any]:
+def _mapping(node: MappingNode, place: Place, lines: dict[Place, int]) -> dict[str, Any]:
     merged: dict[str, Any] = {}
+    for each in _merged(node):
+        merged |= _plain(each, place, lines)
     own: dict[str, Any] = {}
     for key, value in node.value:
         if not isinstance(key, ScalarNode):
-            raise _refusal(key, "a key must be plain text")
-        if key.value == "<<" and isinstance(value, MappingNode):
-            merged |= _mapping(value, place, lines)
-            continue
+            raise RefusalError(key, "a key must be plain text")
         if key.value in own:
-            raise _refusal(key, f"the key '{key.value}' appears twice")
-        lines[(*place, key.value)] = key.start_mark.line + 1
-        own[key.value] = _plain(value, (*place, key.value), lines)
+            raise RefusalError(key, f"the key '{key.value}' appears twice")
+        if key.value != "<<":
+            lines[(*place, key.value)] = key.start_mark.line + 1
+            own[key.value] = _plain(value, (*place, key.value), lines)
     return merged | own
 
 
-def _refuse_split_number(node: SequenceNode) -> None:
-    """YAML reads `[10,000]` as two numbers, and `[128,256]` may mean either."""
-    for left, right in zip(node.value, node.value[1:], strict=False):
-        digits = all(isinstance(each.value, str) and each.value.isdigit() for each in (left, right))
-        touching = right.start_mark.index == left.end_mark.index + 1
-        if digits and touching and len(left.value) <= 3 and len(right.value) == 3:
-            raise _refusal(
-                left,
-                f"in a list, '{left.value},{right.value}' may be one number or two. "
-                f"Write {left.value}_{right.value}, or put a space after the comma",
-            )
+def _merged(node: MappingNode) -> Iterator[MappingNode]:
+    """The one that prevails is last. Of a list, that is its first."""
+    for key, value in node.value:
+        if key.value == "<<":
+            for each in reversed(value.value) if isinstance(value, SequenceNode) else [value]:
+                if not isinstance(each, MappingNode):
+                    raise RefusalError(key, "'<<' takes a mapping, or a list of them")
+                yield each
 
 
-def _refusal(node: Node, problem: str) -> MarkedYAMLError:
-    return MarkedYAMLError(problem=problem, problem_mark=node.start_mark)
-
-
-def _explain(path: Path, error: ErrorDetails, lines: dict[_Place, int]) -> str:
+def _explain(path: Path, error: ErrorDetails, lines: dict[Place, int]) -> str:
     location = (*error["loc"], error["ctx"]["key"]) if error["type"] == "unknown_key" else error["loc"]
-    place: _Place = ()
+    place: Place = ()
     for step in location:
         # A union adds steps of its own to the location, which the file does not have.
         if (*place, step) in lines:
@@ -155,4 +160,21 @@ def _explain(path: Path, error: ErrorDetails, lines: dict[_Place, int]) -> str:
     cause = "this key is required" if error["type"] == "missing" else error["msg"]
     cause = cause.removeprefix("Value error, ")
     key = "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in named).lstrip(".")
-    return ": ".join(part for part in (f"{path}:{lines.get(place, 1)}", key, cause) if part)
+    line = _line(lines, place, cause if error["type"] == "value_error" else "")
+    return ": ".join(part for part in (f"{path}:{line}", key, cause) if part)
+
+
+def _line(lines: dict[Place, int], place: Place, problem: str) -> int:
+    """A problem among the keys below `place` is shown at the first of them that it names."""
+
+    @functools.cache
+    def named_at(step: str | int) -> int:
+        found = isinstance(step, str) and re.search(rf"(?<![\w-]){re.escape(step)}(?![\w-])", problem)
+        return found.start() if found else len(problem)
+
+    def is_named(step: str | int) -> bool:
+        return named_at(step) < len(problem)
+
+    below = [each for each in lines if len(each) > len(place) and each[: len(place)] == place]
+    named = [each for each in below if all(map(is_named, each[len(place) :]))]
+    return lines.get(min(named, key=lambda each: (named_at(each[-1]), -len(each)), default=place), 1)

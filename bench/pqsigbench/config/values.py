@@ -1,5 +1,6 @@
 """Numbers and names as people type them."""
 
+import math
 import re
 from decimal import Decimal
 from typing import Annotated, Any
@@ -9,12 +10,25 @@ from pydantic_core import CoreSchema, core_schema
 
 _PLAIN = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d{1,2})?", re.IGNORECASE)
 _GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}([,_ '\u00a0\u202f])\d{3}(\1\d{3})*(\.\d+)?")
-_DOTTED_THOUSANDS = re.compile(r"[1-9]\d{0,2}(\.\d{3})+")
+_DOTTED_THOUSANDS = re.compile(r"[+-]?0*[1-9]\d{0,2}(\.\d{3})+")
 _IDENTIFIER = re.compile(r"[a-z0-9][a-z0-9._+-]{0,63}")
 
 
-def _decimal(value: object) -> Decimal:
-    text = str(value).strip()
+def refuse_ambiguous(typed: str, most: float = math.inf) -> None:
+    """To many, `1.500` is fifteen hundred. A key that goes up to `most` may leave only the fraction."""
+    if not _DOTTED_THOUSANDS.fullmatch(typed):
+        return
+    readings = [str(thousands := int(typed.replace(".", "")))]
+    if typed.count(".") == 1:
+        if float(typed) <= most < thousands:
+            return
+        # A fourth decimal tells it from thousands.
+        readings.append(re.sub(r"\.\d{3}$", r"\g<0>0", f"{float(typed):g}"))
+    raise ValueError(f"'{typed}' may mean thousands or a fraction. Write {' or '.join(readings)}")
+
+
+def _decimal(value: object, most: float = math.inf) -> Decimal:
+    refuse_ambiguous(text := str(value).strip(), most)
     if grouped := _GROUPED.fullmatch(text):
         text = text.replace(grouped[1], "")
     if not _PLAIN.fullmatch(text):
@@ -22,13 +36,16 @@ def _decimal(value: object) -> Decimal:
     return Decimal(text)
 
 
-def _number(value: object) -> float:
-    return value if isinstance(value, float) else float(_decimal(value))
+def _number(value: object, most: float) -> float:
+    return value if isinstance(value, float) else float(_decimal(value, most))
+
+
+def up_to(most: float) -> BeforeValidator:
+    """Reads a number for a key that takes none above `most`."""
+    return BeforeValidator(lambda value: _number(value, most))
 
 
 def _count(value: object) -> int:
-    if _DOTTED_THOUSANDS.fullmatch(str(value).strip()):
-        raise ValueError(f"'{value}' may mean thousands or a fraction. Write it without the dot")
     number = _decimal(value)
     if number != number.to_integral_value():
         raise ValueError(f"'{value}' is not a whole number")
@@ -63,6 +80,6 @@ class NoneAs:
         )
 
 
-Number = Annotated[float, BeforeValidator(_number)]
+Number = Annotated[float, up_to(math.inf)]
 Count = Annotated[int, BeforeValidator(_count), Field(ge=0)]
 Identifier = Annotated[str, BeforeValidator(identifier)]

@@ -12,6 +12,7 @@ from functools import partial
 from pathlib import Path
 
 from pqsigbench.config.files import read_text
+from pqsigbench.config.yaml_nodes import spaces_for_tabs
 from pqsigbench.errors import UserError
 
 _YAML_SUFFIXES = ("", ".yml", ".yaml", ".json")
@@ -61,6 +62,7 @@ def ansible_source(inventory: Path) -> Iterator[InventorySource]:
         with contextlib.suppress(UserError):
             texts[file] = read_text(file)
     parser = _parser(inventory, texts[inventory])
+    texts |= {file: spaces_for_tabs(texts[file]) for file in texts if file != inventory or parser == "yaml"}
     name = inventory.name + (".yml" if parser == "yaml" and inventory.suffix not in _YAML_SUFFIXES else "")
     if name == inventory.name and all(file.read_bytes() == text.encode() for file, text in texts.items()):
         yield InventorySource(inventory, parser, texts, {})

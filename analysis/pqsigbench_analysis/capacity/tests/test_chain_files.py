@@ -140,7 +140,7 @@ def test_numbers_as_people_type_them(tmp_path, number):
         (f"{KINDS}{{share: 50}}", ":4: transactions.b.share: .*less than or equal to 1"),
         (KINDS, "'b' has no share"),
         (f"{KINDS}{{share: 0.5, block_bytes: 9}}", ":4: transactions.b.block_bytes: unknown key"),
-        (f"{KINDS}{{share: 0.5, execution_gas: 9}}", "for 'b' of transactions: execution_gas needs base_gas"),
+        (f"{KINDS}{{share: 0.5, execution_gas: 9}}", ":4: execution_gas needs base_gas.*'b' of transactions"),
         (f"{KINDS}{{share: 0.5, cosigner: mayo-1}}", "cosigner: 'mayo-1' is no classical scheme"),
         ("target_tps: 5\ntransactions: [{name: a, share: 1}]", "give each kind under its name"),
         ("target_tps: 5\ntransactions: {a: , b: , c: , d: , e: , f: , g: , h: , i: }", "the limit is 8"),
@@ -161,6 +161,33 @@ def test_numbers_as_people_type_them(tmp_path, number):
 def test_a_bad_file_is_refused_with_its_cause(tmp_path, text, message):
     with pytest.raises(UserError, match=message):
         load(tmp_path, text)
+
+
+@pytest.mark.parametrize(
+    ("text", "line"),
+    [
+        ("# Ours\nname: A\ntarget_tps: 5\nkey_location: chain\nkeys_per_transaction: 1", 4),
+        ("name: A\ntarget_tps: 5\nblock_bytes:\n  value: 9", 3),
+        (f"{KINDS}0.5\nblock_interval_seconds: 1\nnodes: 4\nfanout: 8", 7),
+        (f"{KINDS}\n    share: 0.5\n    execution_gas: 9", 6),
+        ("target_tps: 5\ntransactions:\n  only one:\n    base_bytes: 9\n    execution_gas: 9", 5),
+        (f"{KINDS}\n    share: 0.5\n    cosigner: mayo-1", 6),
+        ("target_tps: 5\nnative:\n  signature_bytes: 9\n  public_key_bytes: 0\n  scheme: none", 5),
+    ],
+)
+def test_a_contradiction_is_shown_at_the_line_of_its_key(tmp_path, text, line):
+    with pytest.raises(UserError, match=f"mine.yml:{line}: "):
+        load(tmp_path, text)
+
+
+@pytest.mark.parametrize("key", [key for key, rule in RULES.items() if rule.range and key != "share"])
+def test_a_dot_before_three_digits_is_ambiguous_under_every_key(tmp_path, key):
+    with pytest.raises(UserError, match=rf":1: {key}: '1.500' may mean thousands or a fraction"):
+        load(tmp_path, f"{key}: 1.500")
+
+
+def test_a_share_cannot_be_thousands(tmp_path):
+    assert load(tmp_path, "target_tps: 5\nvalidation_share: 1.000")["mine"].validation_share == 1
 
 
 def test_words_as_people_type_them(tmp_path):

@@ -204,3 +204,12 @@ def test_two_noisy_rounds_give_no_verdict_on_the_processor_in_any_view(ask, tmp_
     )
     paper_sources(results.report)
     assert "too little data, it is left out" in (results.report / "tables" / "headroom.tex").read_text()
+
+
+@pytest.mark.parametrize("options", [[], ["--csv"]])
+def test_an_escape_character_in_a_name_stays_text(ask, options):
+    status, said = ask(
+        *options, text='name: "A\\e[2J"\ntarget_tps: 5\ntransactions: {"b\\e[2J": 0.5, c: 0.5}'
+    )
+    said = said.decode() if options else said
+    assert (status, "\x1b" in said, r"b\x1b[2J" in said) == (0, False, True)

@@ -59,11 +59,25 @@ def test_a_submission_of_a_known_scheme_keeps_its_status(load):
     assert list(scheme.algorithms) == ["hawk-512-submission", "builtin", "builtin-portable"]
     assert recipe(catalogue, "hawk-512-submission").definitions == {
         "PQSB_OPTIMISED": "ON",
-        "PQSB_ALGORITHMS": "hawk-512",
+        "PQSB_ALGORITHMS": "",
+        "PQSB_SIGNATURES_PER_KEY": "0",
         "PQSB_FLAGS": "-O2;-DA=1",
         "PQSB_REQUIRED_FEATURES": "avx2;pclmulqdq",
         "PQSB_EXCLUDE": "test*.c",
     }
+
+
+def test_a_submission_is_built_and_opened_alike_under_any_name(load):
+    def work(scheme, name, more=""):
+        catalogue = load(f"submissions: [{{scheme: {scheme}, implementation: {name}, folder: a{more}}}]")
+        return recipe(catalogue, name), catalogue.schemes[scheme].algorithms[name]
+
+    assert work("one", "first") == work("two", "second") == work("hawk-512", "third")
+    assert work("falcon-512", "first") == (work("one", "first")[0], "falcon-512")
+    assert (
+        work("one", "first", ", signatures_per_key: 1_024")[0].definitions["PQSB_SIGNATURES_PER_KEY"]
+        == "1024"
+    )
 
 
 def test_a_new_scheme_may_have_several_submissions(load):
@@ -129,6 +143,7 @@ def test_a_second_version_can_be_kept_to_some_schemes(load):
         ("submissions: [{scheme: Hawk512, folder: a}]", "this scheme's id is 'hawk-512'"),
         ("submissions: [{scheme: a, folder: a, flags: [-Ofast]}]", "changes floating-point results"),
         ("submissions: [{scheme: a, folder: a, flags: ['-DA;-DB']}]", "may not hold a semicolon"),
+        ("submissions: [{scheme: a, folder: a, signatures_per_key: 0}]", "greater than or equal to 1"),
         ("submissions: [{scheme: a, folder: a, security_level: 128}]", "less than or equal to 5"),
         ("liboqs_schemes: [{algorithm: 'a;b'}]", "is no name in liboqs"),
         ("liboqs_schemes: [{algorithm: MAYO-1, scheme: falcon-512}]", "is another algorithm of liboqs"),

@@ -58,6 +58,29 @@ def test_names_lose_their_case_and_an_empty_key_takes_its_default(load):
     assert load("name: ML-DSA-44\ncount:\n") == Example(name="ml-dsa-44")
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "count:\t2\ncounts: [1]",
+        "count: 2\t# aligned\ncounts: [1]\t\t# aligned",
+        "count: 2\t\ncounts:\t\n  - 1 \t",
+        "count\t: 2\n\t\ncounts:\n\t# indented\n-\t1",
+        "---\t\ncount: '2'\t\ncounts: [\n\t1,\t\n]",
+    ],
+)
+def test_a_tab_stands_for_any_space_but_indentation(load, text):
+    assert load(text) == Example(count=2, counts=(1,))
+
+
+@pytest.mark.parametrize(("typed", "read"), [("'a\tb'\t# c", "a\tb"), ("|\t# c\n  a\tb\n  \tc", "a\tb\n\tc")])
+def test_a_tab_within_a_text_stays(load, typed, read):
+    assert load(f"text:\t{typed}").text == read
+
+
+def test_of_a_merged_list_the_first_prevails(load):
+    assert load("inner: &a {samples: 3}\nother: {<<: [*a, {samples: 4}]}").other.samples == 3
+
+
 def test_an_anchor_can_be_merged(load):
     assert load("inner: &a {samples: 3}\nother: {<<: *a}").other.samples == 3
 
@@ -73,12 +96,16 @@ def test_an_anchor_can_be_merged(load):
         ("count: -1", "greater than or equal to 0"),
         ("counts: [100, 10,000]", "'10,000' may be one number or two"),
         ("counts:\n- 1\n- many", r":3: counts\[1\]: 'many' is not a number"),
+        ("inner: {samples: 1,500}", "a comma ends the number"),
+        ("inner: {<<: 5}", "'<<' takes a mapping"),
+        ("inner: &loop {<<: *loop}", "or holds itself"),
+        (f"counts: [{'a, ' * 30}]", r"counts\[19\]: .*\nand 10 more$"),
         ("name: ../up", "no valid name"),
         ("count: 1\ncount: 2", r":2: the key 'count' appears twice"),
-        ("count: 1\n\tname: a", r":2: .*Mend the YAML"),
+        ("count: 1\n\tname: a", ":2: a tab indents this line"),
         ("? [a]\n: 1", "a key must be plain text"),
         ("- a list", "valid dictionary"),
-        ("counts: &loop [*loop]", "not usable YAML"),
+        ("counts: &loop [*loop]", ":1: .*or holds itself"),
         (b"\ntext: caf\xe9", r":2: is not UTF-8"),
         (codecs.BOM_UTF8 + b"\n\xe9", r":2: is not UTF-8"),
         ("count: 1".encode("utf-16-le"), "as UTF-16 does. Save the file as UTF-8"),
@@ -99,10 +126,16 @@ def test_a_huge_file_is_refused(load):
         load("#" * (MAX_CONFIG_BYTES + 1))
 
 
-def test_aliases_cannot_multiply_without_end(load):
-    levels = [f"l{n}: &l{n} [{', '.join([f'*l{n - 1}'] * 10)}]" for n in range(1, 9)]
-    with pytest.raises(UserError, match="more than the limit"):
-        load("\n".join(["l0: &l0 1", *levels]))
+@pytest.mark.parametrize(("first", "level"), [("1", "[{}]"), ("{a: 1}", "{{<<: [{}]}}")])
+def test_aliases_and_merges_cannot_multiply_without_end(load, first, level):
+    levels = [f"l{n}: &l{n} " + level.format(", ".join([f"*l{n - 1}"] * 10)) for n in range(1, 12)]
+    with pytest.raises(UserError, match=r":[56]: aliases repeat more than the limit"):
+        load("\n".join([f"l0: &l0 {first}", *levels]))
+
+
+def test_aliases_cannot_multiply_a_long_text(load):
+    with pytest.raises(UserError, match="aliases repeat more than the limit"):
+        load(f"text: &a {'a' * 20_000}\ncounts: [{'*a, ' * 600}]")
 
 
 def test_a_missing_file_is_named(tmp_path):

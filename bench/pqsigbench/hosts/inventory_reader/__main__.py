@@ -37,6 +37,9 @@ def read(source: str, location: dict[str, str]) -> dict[str, Any]:
         values = {str(key): None if value is None else True for key, value in variables.items()}
         errors = {}
         for key in [key for key in values if key in wanted or key.startswith("pqsigbench_")]:
+            if _is_nested(variables[key]):
+                errors[key] = "takes no list or mapping within another."
+                continue
             try:
                 is_template = key != "pqsigbench_description"
                 values[key] = (
@@ -46,6 +49,12 @@ def read(source: str, location: dict[str, str]) -> dict[str, Any]:
                 errors[key] = str(error)
         hosts.append({"name": name, "values": values, "errors": errors})
     return {"hosts": hosts, "groups": list(inventory.groups), "ssh_options": options}
+
+
+def _is_nested(value: object) -> bool:
+    """No setting is. Aliases can make such a value huge, and each host would render it anew."""
+    items = value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
+    return any(isinstance(each, dict | list) for each in items)
 
 
 def _ssh_options() -> dict[str, dict[str, Any]]:

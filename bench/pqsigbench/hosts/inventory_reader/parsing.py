@@ -1,5 +1,7 @@
 """From an inventory to each host's variables, and from a mistake to its file and line."""
 
+import contextlib
+import glob
 import json
 import re
 import subprocess
@@ -8,13 +10,18 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from ruamel.yaml import YAML
 from ruamel.yaml.error import MarkedYAMLError, YAMLError
 
 from pqsigbench.config.files import hidden_cause, read_text
+from pqsigbench.config.yaml_nodes import compose
 from pqsigbench.errors import UserError
 from pqsigbench.hosts.ansible_source import InventorySource, ansible_source, variable_files
-from pqsigbench.hosts.inventory_reader.typed_text import MAX_HOSTS, check_inventory, check_variable_file
+from pqsigbench.hosts.inventory_reader.typed_text import (
+    MAX_HOSTS,
+    bounded_nodes,
+    check_inventory,
+    check_variable_file,
+)
 
 _COMPLAINT = re.compile(
     r"^\[(?:WARNING\]: Failed to parse inventory with '\w+' plugin|ERROR\])[:.] *(.*)", re.M
@@ -61,6 +68,9 @@ def parse(path: Path) -> list[Entry]:
     with ansible_source(path) as source:
         if source.parser:
             check_inventory(path, source.texts[path], source.parser)
+        for file, text in (source.texts or _texts_in(path)).items():
+            if "&" in text and "*" in text:
+                bounded_nodes(file, text)
         found = _ask_ansible(source, path)
     owners = {*found["groups"], *(host["name"] for host in found["hosts"])}
     texts = {file: text for file, text in source.texts.items() if file == path or _is_for(owners, file, path)}
@@ -74,6 +84,16 @@ def parse(path: Path) -> list[Entry]:
         Entry(**host, ssh_options=found["ssh_options"], inventory=path, texts=texts)
         for host in found["hosts"]
     ]
+
+
+def _texts_in(folder: Path) -> dict[Path, str]:
+    """Of an inventory that is a folder."""
+    texts = {}
+    for name in glob.glob("**", root_dir=folder, recursive=True):  # noqa: PTH207, as it follows links
+        with contextlib.suppress(UserError):
+            if (file := folder / name).is_file():
+                texts[file] = read_text(file)
+    return texts
 
 
 def _ask_ansible(source: InventorySource, path: Path) -> Any:
@@ -100,7 +120,7 @@ def _place_of(cause: str, source: InventorySource, path: Path) -> str:
     if cause.startswith("YAML parsing failed"):
         for file in [path] * (source.parser == "yaml") + variable_files(path):
             try:
-                YAML(typ="safe", pure=True).compose(read_text(file))
+                compose(read_text(file))
             except YAMLError as error:
                 return f"{file}:{error.problem_mark.line + 1 if isinstance(error, MarkedYAMLError) else 1}"
     quoted = re.search(r"got: (.+)|(\[.+?\])|'(.+?)'", cause)

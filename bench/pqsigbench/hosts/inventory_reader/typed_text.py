@@ -8,10 +8,11 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from ruamel.yaml import YAML
 from ruamel.yaml.error import YAMLError
 from ruamel.yaml.nodes import MappingNode, Node, ScalarNode, SequenceNode
 
+from pqsigbench.config.values import refuse_ambiguous
+from pqsigbench.config.yaml_nodes import MAX_DEPTH, RefusalError, compose
 from pqsigbench.errors import UserError, suggestion
 
 MAX_HOSTS = 256
@@ -20,6 +21,8 @@ _RANGE = re.compile(r"\[(\d{0,20}):(\d{1,20})(?::([1-9]\d{0,19}))?\]")
 # Ansible's YAML reads 10:00 as 600, and 010 as 8.
 _CHANGED_NUMBER = re.compile(r"[+-]?(\d[\d_]*(:\d+)+|0[\d_]+|0[xb][\da-fA-F_]+|\d+_[\d_]*)|\+\d+")
 _COMMENTED_VARIABLE = re.compile(r"""\s*(ansible_|pqsigbench_(?!description))\w+\s*=[^'"]*\s[#;]""")
+_NUMERIC_VARIABLE = re.compile(r"""\b(ansible_(?:ssh_)?(?:port|timeout))['"]?\s*[:=]\s*['"]?([\d.]+)""")
+_SLURM_NUMBERS = ("mem_mb", "cpus", "runtime_minutes")
 _SAME_FLAG = {"yes": "true", "on": "true", "no": "false", "off": "false"}
 
 
@@ -56,12 +59,22 @@ def check_inventory(file: Path, text: str, parser: str) -> None:
                 )
 
 
+def bounded_nodes(file: Path, text: str) -> Node | None:
+    """Refuses aliases that Ansible would expand without end. Whether it is YAML is for Ansible to say."""
+    try:
+        return compose(text)
+    except RefusalError as error:
+        raise UserError(f"{file}:{error.problem_mark.line + 1}: {error.problem}.") from None
+    except RecursionError:
+        raise UserError(f"{file}: it nests deeper than the limit of {MAX_DEPTH} levels.") from None
+    except YAMLError:
+        return None
+
+
 def check_variable_file(file: Path, text: str) -> Node | None:
     """Refuses two equal keys, of which YAML keeps the last, and numbers that it would change."""
-    root = None
-    # Whether it is YAML at all is for Ansible to say.
-    with contextlib.suppress(YAMLError):
-        root = YAML(typ="safe", pure=True).compose(text)
+    _check_numbers(file, text)
+    root = bounded_nodes(file, text)
     pending, seen = [root], set()
     while pending:
         if not isinstance(node := pending.pop(), MappingNode) or id(node) in seen:
@@ -73,6 +86,9 @@ def check_variable_file(file: Path, text: str) -> Node | None:
                 raise _refusal(file, key, f"'{name}' is a duplicate of line {lines[name]}. Keep one.")
             lines[name] = key.start_mark.line + 1
             pending.append(value)
+            for setting, number in _pairs(value) if name == "pqsigbench_slurm" else []:
+                if setting.value in _SLURM_NUMBERS:
+                    _check_number(file, number.start_mark.line + 1, setting.value, str(number.value))
             if name.startswith("pqsigbench_") and not isinstance(value, ScalarNode):
                 for item in [each for _, each in _pairs(value)] or value.value:
                     if not getattr(item, "style", None) and _CHANGED_NUMBER.fullmatch(str(item.value)):
@@ -109,7 +125,21 @@ def _yaml_hosts(file: Path, groups: Node | None) -> Iterator[_Listing]:
                 yield _Listing(host.start_mark.line + 1, str(host.value), texts)
 
 
+def _check_numbers(file: Path, text: str) -> None:
+    for number, line in enumerate(text.split("\n"), start=1):
+        for key, typed in _NUMERIC_VARIABLE.findall(re.sub(r"^\s*;.*|#.*", "", line)):
+            _check_number(file, number, key, typed)
+
+
+def _check_number(file: Path, line: int, key: str, typed: str) -> None:
+    try:
+        refuse_ambiguous(typed)
+    except ValueError as error:
+        raise UserError(f"{file}:{line}: {key}: {error}.") from None
+
+
 def _ini_hosts(file: Path, text: str) -> Iterator[_Listing]:
+    _check_numbers(file, text)
     section = ""
     for number, line in enumerate(text.split("\n"), start=1):
         if line.lstrip().startswith("["):

@@ -81,6 +81,24 @@ def test_yaml_and_ini_give_the_same_host_as_windows_saves_them(load, text, name,
     assert load(("\n" + text).replace("\n", "\r\n").encode(encoding), name) == [PI]
 
 
+def test_tabs_are_read_in_the_inventory_and_in_its_variable_files(load, tmp_path):
+    (tmp_path / "host_vars").mkdir()
+    (tmp_path / "host_vars/pi.yml").write_text("\t# ours\npqsigbench_cores:\t\n-\t3\n-\t0-1\n\t\n")
+    assert load(YAML.replace(": ", ":\t").replace("\n", "\t# note\n\t\n")) == [PI]
+
+
+@pytest.mark.parametrize("place", ["hosts.yml", "group_vars/all.yml", "host_vars/pi/more"])
+@pytest.mark.parametrize("given", ["hosts.yml", "."])
+def test_multiplying_aliases_are_refused_before_ansible_expands_them(tmp_path, place, given):
+    levels = [f"l{n}:\t&l{n} [{', '.join([f'*l{n - 1}'] * 10)}]" for n in range(1, 7)]
+    variables = ["l0: &l0 1", *levels]
+    (tmp_path / place).parent.mkdir(parents=True, exist_ok=True)
+    (tmp_path / place).write_text("\n".join(variables))
+    (tmp_path / "hosts.yml").write_text(one_host(*variables * (place == "hosts.yml")))
+    with pytest.raises(UserError, match=rf"{place}:\d: aliases repeat more than the limit"):
+        load_inventory(tmp_path / given)
+
+
 def test_variable_files_override_in_ansibles_order_in_any_folder_and_locale(tmp_path, monkeypatch):
     monkeypatch.setenv("LC_ALL", "C")
     folder = tmp_path / "études, 100%"
@@ -206,6 +224,12 @@ def test_ordinary_ansible_habits_are_no_mistakes(load):
         ("a.yml", one_host("pqsigbench_slurm: {}", "ansible_connection: ssh"), 4, "with ansible_connection"),
         ("a.yml", one_host("pqsigbench_slurm: {}", "pqsigbench_cross_compile: on"), 4, "with pqsigbench_cr"),
         ("a.ini", "pi\n[all:vars]\npqsigbench_workdir=/scratch # big\n", 3, "comment"),
+        ("a.yml", one_host("pqsigbench_slurm: {mem_mb: 1.500}"), 4, "thousands or a fraction"),
+        ("a.yml", one_host("ansible_timeout: 1.500"), 4, "thousands or a fraction"),
+        ("a.ini", "pi\nxeon ansible_port=2.200\n", 2, "thousands or a fraction"),
+        ("a.yml", "all:\t# ours\n  hosts:\n    pi:\n    pi:\n", 4, "duplicate"),
+        ("a.yml", one_host("pqsigbench_cores: [&a [1], *a]"), 4, "within another"),
+        ("a.yml", one_host("loop: &a [*a]"), 4, "holds itself"),
         ("a.ini", "# none\n[boards]\n", 1, "is empty"),
         ("a.ini", "pi\nxeon user\n", 2, "key=value"),
         ("a.ini", "[a]\npi\n[a:var]\n", 3, "unknown type"),
