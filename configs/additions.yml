@@ -27,6 +27,7 @@
 #   - scheme: my-library
 #     folder: ~/src/my-library
 #     adapter: configs/adapters/my-library.c
+#     signatures_per_key: 1024    # only if signing changes the secret key
 
 # A scheme without code, which gets only the limits that its sizes decide:
 #

@@ -17,6 +17,7 @@ add_library(pqsb_core STATIC
   scheme/cpu_features.cpp
   scheme/loader.cpp
   scheme/proof.cpp
+  scheme/proof_across_processes.cpp
   scheme/proof_of_many.cpp
   scheme/scheme.cpp
   scheme/signer.cpp
@@ -24,6 +25,7 @@ add_library(pqsb_core STATIC
   support/bytes.cpp
   support/files.cpp
   support/library.cpp
+  support/module_threads.cpp
   support/parameters.cpp
   support/random.cpp
   support/stacks.cpp

@@ -1,12 +1,13 @@
 """An unpacked AArch64 Debian, and two ways to run programs in it that change nothing outside it."""
 
+import shutil
 from pathlib import Path
 
 from pqsigbench_testing.debian_root import debian_root, failure_of, own_release
 from pqsigbench_testing.unavailable import unavailable
 
 _PACKAGES = "base-files,base-passwd,coreutils,dash,hyperfine,libgmp-dev,libssl-dev,libstdc++6,python3"
-_EMULATOR = "qemu-aarch64-static"
+EMULATOR = "qemu-aarch64-static" if shutil.which("qemu-aarch64-static") else "qemu-aarch64"
 _ENTER_SCRIPT = Path(__file__).with_name("enter_root.sh")
 
 
@@ -28,7 +29,7 @@ def ways_to_enter(root: Path, shared: Path) -> dict[str, list[str]]:
             str(root),
             str(shared),
         ],
-        "proot": ["proot", f"--qemu={_EMULATOR}", f"--rootfs={root}", *kept, f"--pwd={shared}"],
+        "proot": ["proot", f"--qemu={EMULATOR}", f"--rootfs={root}", *kept, f"--pwd={shared}"],
     }
 
 

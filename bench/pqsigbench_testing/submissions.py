@@ -66,6 +66,23 @@ int crypto_sign_open(unsigned char*, unsigned long long*, const unsigned char*, 
     return folder
 
 
+def write_library(folder: Path, *habits: str) -> dict[str, object]:
+    """The entry for submission_parts/habits.c with these macros."""
+    folder.mkdir(parents=True, exist_ok=True)
+    code = (
+        "".join(f"#define {habit.replace('=', ' ')}\n" for habit in habits)
+        + (_PARTS / "habits.c").read_text()
+    )
+    if "CONST_KEY" in habits:
+        code = code.replace("mlen, uint8_t* sk)", "mlen, const uint8_t* sk)")
+    (folder / "habits.c").write_text(code.replace("adapter_", "toy_") if "NIST_LAYOUT" in habits else code)
+    if "NIST_LAYOUT" not in habits:
+        return {"folder": str(folder), "adapter": str(folder / "habits.c")}
+    sizes = {"PUBLICKEYBYTES": 16, "SECRETKEYBYTES": 32, "BYTES": 656 if "GROWS" in habits else 32}
+    (folder / "api.h").write_text("".join(f"#define CRYPTO_{name} {size}\n" for name, size in sizes.items()))
+    return {"folder": str(folder)}
+
+
 def assemble_haetae_120(folder: Path) -> Path:
     """The authors' own tree: api.h in include/, the signature first, and functions that take a context."""
     for part in ("include", "src"):

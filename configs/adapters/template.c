@@ -4,6 +4,9 @@
  *
  * Each function returns true on success. Where the library takes a seed, fill it with adapter_random(out,
  * length).
+ *
+ * A stateful library keeps all of its state in `sk`: leave out that `const` in adapter_sign, and give the
+ * entry `signatures_per_key`.
  */
 #include <pqsigbench_adapter.h>
 

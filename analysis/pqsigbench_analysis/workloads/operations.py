@@ -13,13 +13,24 @@ from pqsigbench_analysis.tables.columns import LABELS, QUIET, QUIET_RATES, RATES
 from pqsigbench_analysis.tables.report import HostReport, grouped
 from pqsigbench_analysis.tables.shared_columns import rates, timed_call
 
-TABLE = Table("operations", SUBJECT, "operation", TIMING, RATES, "message_bytes", LABELS, QUIET, QUIET_RATES)
+TABLE = Table(
+    "operations",
+    SUBJECT,
+    "operation",
+    TIMING,
+    RATES,
+    "message_bytes",
+    LABELS,
+    QUIET,
+    QUIET_RATES,
+    "life_points",
+)
 
 
 def rows(host: LoadedHost) -> Iterator[Row]:
     for measured in host.of("operation"):
         row = timed_call(host, measured)
-        yield row | rates("per_s", row)
+        yield row | rates("per_s", row) | {"life_points": measured.fact("life_points", max)}
 
 
 def operations_figure(host: HostReport) -> Drawing | None:
@@ -73,6 +84,8 @@ def operations_table(host: HostReport) -> PaperTable:
         notes.append(f"The ratio is to the time of {baseline['scheme_name']}.")
     if host.row("operations", own_code=True, operation="keygen"):
         notes.append("Our own key generation does not run in constant time, so its times favour it.")
+    if any(_signed_while_young(host, row) for row in host.rows("operations", operation="sign")):
+        notes.append("This run timed stateful signing early in a key\u2019s life, and not over all of it.")
     notes += cells.gap_notes(host, "operation")
     return PaperTable(f"Undisturbed time of one operation on {host.label}, in µs.", columns, rows, notes)
 
@@ -108,6 +121,11 @@ def stability_table(host: HostReport) -> PaperTable:
     return PaperTable(
         f"Variation as found, within a process and between processes, on {host.label}.", columns, rows, notes
     )
+
+
+def _signed_while_young(host: HostReport, signing: Row) -> bool:
+    sizes = host.beside("sizes", signing)
+    return bool(sizes and sizes["signatures_per_key"] and not signing["life_points"])
 
 
 def _gain(pair: Row | None) -> list[str]:

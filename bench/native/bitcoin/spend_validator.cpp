@@ -71,7 +71,7 @@ std::optional<Reason> SpendValidator::spend_coin(const ParsedSpend& parsed) {
   spent_[*number] = true;
   const Coin& coin = coins_[*number];
   if (parsed.paid > coin.value) return Reason::kOverspending;
-  if (!scheme_.stateful()) return std::nullopt;
+  if (!scheme_.has_indices()) return std::nullopt;
   chain::Address owner{};
   std::ranges::copy(coin.owner, owner.begin());
   return one_time_indices_.spend_index(owner, scheme_.signature_index(parsed.spend.signature));

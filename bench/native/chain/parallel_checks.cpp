@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "support/module_threads.h"
+
 namespace pqsb::chain {
 namespace {
 
@@ -32,6 +34,7 @@ Verdict verdict_of(std::uint64_t rank) {
 ParallelChecks::ParallelChecks(const Threads& threads, std::optional<std::size_t> chunk_size)
     : wanted_chunk_size_(chunk_size), after_step_(threads.after_step) {
   try {
+    const OwnThreads own;
     for (std::size_t number = 1; number < threads.count; ++number) {
       const std::lock_guard lock(mutex_);
       helpers_.emplace_back([this, number, threads] { serve(number, threads); });

@@ -89,7 +89,7 @@ Verdict Validator::check_hash_and_state(ByteView block, PhaseObserver& observer)
 }
 
 Verdict Validator::apply_transactions() {
-  if (!has_accounts_ && !scheme_.stateful()) return std::nullopt;
+  if (!has_accounts_ && !scheme_.has_indices()) return std::nullopt;
   addresses_.forget();
   const std::span<const Transaction> transactions = view_.transactions();
   for (std::size_t position = 0; position < transactions.size(); ++position) {
@@ -106,7 +106,7 @@ std::optional<Reason> Validator::apply(const Transaction& transaction) {
   if (has_accounts_) {
     reason = ledger_.pay(sender, address(transfer.recipient), transfer.amount, transfer.nonce);
   }
-  if (reason || !scheme_.stateful()) return reason;
+  if (reason || !scheme_.has_indices()) return reason;
   return ledger_.spend_index(sender, scheme_.signature_index(transaction.signature));
 }
 

@@ -1,5 +1,6 @@
 #include "cli/check_signed.h"
 
+#include <algorithm>
 #include <iostream>
 #include <sstream>
 
@@ -34,14 +35,22 @@ Record read_record(const std::string& line) {
   return {detached, std::move(fields[0]), std::move(fields[1]), std::move(fields[2]), std::move(fields[3])};
 }
 
+// Only a bare "rejected" is sure to be the library's own: a module may check a length before it asks.
 std::string verdict_on(const Scheme& scheme, const Record& record) {
   const auto& [detached, key, message, signed_part, context] = record;
   if (!context.empty() && !scheme.takes_context()) return "no-context";
   // The length travels in one byte, which a careless verifier would let wrap around.
-  if (context.size() > kMostContextBytes) return "rejected";
+  if (context.size() > kMostContextBytes) return "long-context";
+  if (key.size() != scheme.public_key_bytes()) return "wrong-key-length";
   const bool holds = detached ? scheme.verify_with_context(signed_part, message, context, key)
                               : scheme.verify_signed_message(signed_part, message, key, context);
-  return holds ? "ok" : "rejected";
+  if (holds) return "ok";
+  // Clang 14 cannot compile std::ranges::search with GCC's library.
+  const auto found = std::search(signed_part.begin(), signed_part.end(), message.begin(), message.end());
+  if (!detached && !message.empty() && found == signed_part.end()) return "no-message";
+  const std::size_t length = signed_part.size() - (detached ? 0 : message.size());
+  if (length == scheme.max_signature_bytes()) return "rejected";
+  return length > scheme.max_signature_bytes() ? "rejected-long" : "rejected-short";
 }
 
 std::string run(const Parameters& arguments) {

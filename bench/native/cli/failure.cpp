@@ -21,7 +21,8 @@ namespace {
 
 constexpr const char* kNoMemory = "out of memory: use smaller blocks, messages or counts on this host";
 constexpr const char* kNoStack =
-    "out of stack: raise `ulimit -s` on this host. The `memory` workload follows it up to 64 MiB";
+    "out of stack: it needs more than 64 MiB, or than the hard limit allows. Raise `ulimit -s` on this host, "
+    "which every workload but `memory` follows up to 256 MiB";
 
 bool command_is_running = false;
 

@@ -32,6 +32,7 @@ void run_and_print(int argc, const char* const* argv) {
 }  // namespace
 
 int main(int argc, char** argv) {
+  pqsb::raise_stack_limit();
   pqsb::size_thread_stacks();
   return pqsb::run_and_report_failure([&] { run_and_print(argc, argv); });
 }

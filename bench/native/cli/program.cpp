@@ -6,6 +6,7 @@
 #include "cli/json.h"
 #include "cli/scheme_options.h"
 #include "scheme/proof.h"
+#include "scheme/proof_across_processes.h"
 #include "support/activity.h"
 
 namespace pqsb {
@@ -20,9 +21,16 @@ std::string run_describe(const Parameters& /*arguments*/) {
 }
 
 std::string run_prove(const Parameters& arguments) {
-  announce("loading the module");
-  const Scheme scheme = scheme_named_in(arguments);
-  return proof_json(scheme, prove(scheme));
+  const auto load = [&] {
+    announce("loading the module");
+    return scheme_named_in(arguments);
+  };
+  const std::optional<MadeElsewhere> made = make_in_another_process(load);
+  const Scheme scheme = load();
+  if (made) prove_across_processes(scheme, *made);
+  std::vector<std::string> checks = prove(scheme);
+  if (made) checks.emplace_back("another-process");
+  return proof_json(scheme, checks);
 }
 
 std::string name_of(const Job& job) {
@@ -41,7 +49,8 @@ std::string run_prepare(const Parameters& arguments) {
 
 std::string run_measure(const Parameters& arguments) {
   const Job job = read_job(arguments.text("job"));
-  announce("measuring " + name_of(job));
+  const std::uint64_t threads = job.parameters.has("threads") ? job.parameters.count("threads") : 1;
+  announce("measuring " + name_of(job) + (threads > 1 ? " on " + std::to_string(threads) + " threads" : ""));
   return result_json(measure_job(workload_named(job.workload), job));
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <string_view>
 
+#include "support/activity.h"
 #include "support/errors.h"
 
 namespace pqsb {
@@ -63,6 +64,8 @@ void Corpus::require_preparing(const std::string& name) const {
 }
 
 std::string Corpus::rejection_message(const std::string& rejecter, const std::string& name) const {
+  if (mode_ == Mode::kMeasure)
+    return rejecter + " rejects signatures that it had accepted (" + name + ")" + while_announced();
   return rejecter + " rejects signatures that this scheme's first implementation made (" + name +
          "). If the two follow different versions of the scheme, list them as different schemes.";
 }

@@ -41,7 +41,7 @@ Bytes sign_messages(const Corpus& corpus, const Scheme& scheme, const SignedShap
   if (shape.messages * (shape.message_bytes + scheme.max_signature_bytes()) > kMaxSignedCorpusBytes) {
     throw Error("the signed messages would take more than 4 GiB: lower 'messages' or 'message_bytes'");
   }
-  Wallets wallets(corpus, scheme, shape.keys);
+  Wallets wallets = Wallets::for_inputs(corpus, scheme, shape.keys);
   std::vector<std::uint64_t> key_numbers(shape.keys);
   std::uint64_t keys_written = 0;
   Bytes contents;
@@ -63,6 +63,11 @@ Bytes sign_messages(const Corpus& corpus, const Scheme& scheme, const SignedShap
   return contents;
 }
 
+// Empty unless needs_inputs_over_life(). Where they are all alike, one life's signatures serve as another's.
+SignatureSizes sizes_over_life(const Corpus& corpus, const Scheme& scheme) {
+  return needs_inputs_over_life(scheme) ? KeyLife::for_inputs(corpus, scheme).sizes() : SignatureSizes();
+}
+
 }  // namespace
 
 std::size_t message_bytes_of(const Parameters& parameters) {
@@ -77,7 +82,9 @@ std::size_t wallet_count_of(const Parameters& parameters, const Scheme& scheme) 
 SignedMessages::SignedMessages(const Corpus& corpus, const Scheme& scheme, const Parameters& parameters)
     : corpus_(corpus),
       scheme_(scheme),
-      name_(SignedShape(parameters, scheme).file_name()),
+      sizes_(sizes_over_life(corpus, scheme)),
+      name_(SignedShape(parameters, scheme).file_name() +
+            (sizes_.least < sizes_.most ? life_suffix(scheme) : "")),
       file_(corpus.get(name_, [&] { return sign_messages(corpus, scheme, {parameters, scheme}); })) {
   FieldReader reader(file_.bytes(), corpus.path(name_));
   std::vector<ByteView> keys;
@@ -88,6 +95,8 @@ SignedMessages::SignedMessages(const Corpus& corpus, const Scheme& scheme, const
     entries_.push_back({keys.at(key), message, reader.field()});
   }
   distinct_keys_ = keys.size();
+  if (needs_inputs_over_life(scheme)) return;
+  for (const SignedMessage& entry : entries_) sizes_.add(entry.signature.size());
 }
 
 void SignedMessages::verify_all() const {

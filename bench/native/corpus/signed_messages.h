@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "corpus/corpus.h"
+#include "corpus/key_life.h"
 #include "scheme/scheme.h"
 #include "support/parameters.h"
 
@@ -33,12 +34,16 @@ class SignedMessages {
   const SignedMessage& operator[](std::size_t index) const { return entries_[index]; }
   std::size_t distinct_keys() const { return distinct_keys_; }
 
+  // Of these signatures or, if needs_inputs_over_life(), of all that a key makes.
+  const SignatureSizes& sizes() const { return sizes_; }
+
   void verify_all() const;
   [[noreturn]] void throw_rejected() const;
 
  private:
   const Corpus& corpus_;
   const Scheme& scheme_;
+  SignatureSizes sizes_;
   std::string name_;
   MappedFile file_;
   std::vector<SignedMessage> entries_;

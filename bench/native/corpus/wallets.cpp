@@ -4,6 +4,8 @@
 #include <chrono>
 #include <utility>
 
+#include "corpus/key_life.h"
+
 namespace pqsb {
 namespace {
 
@@ -51,7 +53,9 @@ void write_key_file(const Corpus& corpus, const std::string& name, const KeyFile
 }  // namespace
 
 std::string key_file_name(const Scheme& scheme) {
-  const std::string format = scheme.table().library + (" " + scheme.algorithm());
+  // Two submissions may well give the same name.
+  const std::string library = scheme.submitted() ? scheme.module_path() : scheme.table().library;
+  const std::string format = library + " " + scheme.algorithm();
   return "keys-" +
          to_hex(RandomStream(scheme.public_key_bytes(), format, scheme.secret_key_bytes()).bytes(8));
 }
@@ -66,6 +70,19 @@ Wallets::Wallets(const Corpus& corpus, const Scheme& scheme, std::size_t count)
   }
   // Signatures must not depend on whether the keys were generated just now or read.
   seed_modules(RandomStream(corpus.seed(), "wallets"));
+}
+
+Wallets::Wallets(const Corpus& corpus, const Scheme& scheme, Signer lone) : corpus_(corpus), scheme_(scheme) {
+  signers_.push_back(std::move(lone));
+  seed_modules(RandomStream(corpus.seed(), "wallets"));
+}
+
+Wallets Wallets::for_inputs(const Corpus& corpus, const Scheme& scheme, std::size_t count) {
+  if (!needs_inputs_over_life(scheme)) return {corpus, scheme, count};
+  const KeyLife life = KeyLife::for_inputs(corpus, scheme);
+  std::vector<SignerState> states(life.size());
+  for (std::size_t point = 0; point < states.size(); ++point) states[point] = life.state_at(point);
+  return {corpus, scheme, Signer::touring(scheme, std::move(states))};
 }
 
 void Wallets::load_stateless(std::size_t count) {
@@ -99,15 +116,9 @@ void Wallets::take_stateful(std::size_t count) {
   }
 }
 
-std::uint64_t Wallets::keys_replaced() const {
-  std::uint64_t total = 0;
-  for (const Signer& signer : signers_) total += signer.keys_replaced();
-  return total;
-}
-
 void Wallets::save() {
   const std::vector<Signer> finished = std::exchange(signers_, {});
-  if (!scheme_.stateful()) return;
+  if (!scheme_.stateful() || file_name_.empty()) return;
   KeyFile keys = read_key_file(corpus_, file_name_);
   keys.states.resize(std::max(finished.size(), keys.states.size()));
   for (std::size_t i = 0; i < finished.size(); ++i) keys.states[i] = finished[i].state();

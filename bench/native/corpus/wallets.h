@@ -20,20 +20,25 @@ class Wallets {
  public:
   Wallets(const Corpus& corpus, const Scheme& scheme, std::size_t count);
 
+  // To sign what will be verified. If needs_inputs_over_life(), there is one signer, whatever the count:
+  // each would have to sign through a life.
+  static Wallets for_inputs(const Corpus& corpus, const Scheme& scheme, std::size_t count);
+
   std::size_t size() const { return signers_.size(); }
   Signer& operator[](std::size_t index) { return signers_[index]; }
-  std::uint64_t keys_replaced() const;
 
   // Call when all signing is done. The signers are gone afterwards.
   void save();
 
  private:
+  Wallets(const Corpus& corpus, const Scheme& scheme, Signer lone);
+
   void load_stateless(std::size_t count);
   void take_stateful(std::size_t count);
 
   const Corpus& corpus_;
   const Scheme& scheme_;
-  std::string file_name_;
+  std::string file_name_;  // empty if there is nothing to put back
   std::vector<Signer> signers_;
 };
 

@@ -19,6 +19,11 @@ if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release)
 endif()
 
+# The source's folder is named by its content, so in `__FILE__` it would make a new binary of every comment.
+if(PQSB_SOURCE_DIR)
+  add_compile_options("$<$<COMPILE_LANGUAGE:C,CXX>:-ffile-prefix-map=${PQSB_SOURCE_DIR}=source>")
+endif()
+
 # For our own files. Third-party files are not held to them.
 set(PQSB_WARNINGS -Wall -Wextra -Wpedantic -Wshadow -Wconversion)
 

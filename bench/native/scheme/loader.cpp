@@ -4,6 +4,7 @@
 #include "scheme/scheme.h"
 #include "support/errors.h"
 #include "support/library.h"
+#include "support/module_threads.h"
 
 namespace pqsb {
 namespace {
@@ -34,6 +35,7 @@ Scheme load_as_signer(const SchemeSource& signer) {
 void seed_modules(const RandomStream& stream) { module_stream = stream; }
 
 Scheme Scheme::load(const std::string& module_path, const std::string& algorithm) {
+  const DuringCall call(ModuleCall::kLoad);
   void* library = open_library(module_path);
   refuse_unless_cpu_has(static_cast<const char*>(find_symbol(library, "pqsb_required_features", module_path)),
                         module_path);
@@ -42,7 +44,9 @@ Scheme Scheme::load(const std::string& module_path, const std::string& algorithm
   pqsb_scheme table{};
   if (const char* reason = open(PQSB_ABI_VERSION, algorithm.c_str(), draw_for_module, &table))
     throw Fault("the module cannot open '" + algorithm + "': " + reason);
-  return {table, algorithm};
+  Scheme scheme(table, algorithm);
+  scheme.module_path_ = module_path;
+  return scheme;
 }
 
 Scheme Scheme::load(const SchemeSource& source, const SchemeSource& signer) {

@@ -21,6 +21,9 @@ constexpr std::size_t kProofMessageBytes[] = {32, 5003};
 constexpr std::size_t kFenceBytes = 4096;
 constexpr std::uint8_t kFence = 0xa5;
 
+// Lengths that vary by chance rise this often in a row once in 479 million times, at most.
+constexpr std::size_t kSignaturesThatShowGrowth = 12;
+
 using Verifier = std::function<bool(ByteView signature, ByteView message, ByteView public_key)>;
 
 Bytes with_bit_flipped(Bytes bytes, std::size_t position) {
@@ -47,7 +50,8 @@ class Prover {
     }
 
     Signer signer(scheme_, kProofSeed, "proof", {make_key(0), 0});
-    if (!scheme_.stateful()) other_key_ = make_key(1).public_key;
+    if (!scheme_.has_indices()) other_key_ = make_key(1).public_key;
+    if (scheme_.submitted()) check_state(signer.state().key);
     const Verifier plain = [this](ByteView signature, ByteView message, ByteView key) {
       return scheme_.verify(signature, message, key);
     };
@@ -66,7 +70,8 @@ class Prover {
     checks.insert(checks.end(), {"round-trip", "changed-message", "changed-signature", "changed-key"});
     if (scheme_.can_prepare_keys()) checks.emplace_back("prepared-key");
     // Signer checks each signature's.
-    if (scheme_.stateful() && scheme_.signs()) checks.emplace_back("index-advances");
+    if (scheme_.has_indices() && scheme_.signs()) checks.emplace_back("index-advances");
+    if (scheme_.submitted()) checks.insert(checks.end(), {"declared-state", "buffers"});
     if (scheme_.has_batches()) {
       announce("verifying batches");
       prove_batches(scheme_);
@@ -118,6 +123,50 @@ class Prover {
     return resized(signature, length);
   }
 
+  void check_state(const KeyPair& key) const {
+    const Bytes message = RandomStream(kProofSeed, "state message").bytes(32);
+    bool key_changed = false;
+    const auto sign_with_copy = [&] {
+      Signer signer(scheme_, kProofSeed, "", {key, 0});
+      const std::size_t length = sign(signer, message).size();
+      key_changed = signer.state().key.secret_key != key.secret_key;
+      return length;
+    };
+    std::size_t length = sign_with_copy();
+    if (key_changed && !scheme_.stateful()) {
+      fail("signing changes its secret key, so it is stateful. Add `signatures_per_key` to its entry");
+    }
+    if (!key_changed && scheme_.stateful()) {
+      fail(
+          "its entry has `signatures_per_key`, but signing leaves its secret key as it was. Remove that if "
+          "the scheme is stateless. If its state is elsewhere, an `adapter` must keep it in the secret key");
+    }
+    for (std::size_t made = 1; made < kSignaturesThatShowGrowth; ++made) {
+      const std::size_t before = std::exchange(length, sign_with_copy());
+      if (length <= before) return;
+    }
+    fail(
+        "its signatures grow under copies of one secret key, so it keeps state elsewhere. An `adapter` must "
+        "keep that in the secret key, and its entry needs `signatures_per_key`");
+  }
+
+  // In a block they lie at any address, and cannot be written to.
+  void check_buffers(const Bytes& signature, const Bytes& message, const Bytes& key) const {
+    const auto at_odd_address = [](const Bytes& bytes) {
+      Bytes shifted(1 + bytes.size());
+      std::ranges::copy(bytes, shifted.begin() + 1);
+      return shifted;
+    };
+    const std::vector<Bytes> before = {at_odd_address(signature), at_odd_address(message),
+                                       at_odd_address(key)};
+    std::vector<Bytes> given = before;
+    const auto view = [&](std::size_t number) { return ByteView(given[number]).subspan(1); };
+    announce("verifying with a signature, a message and a key that are not aligned in memory");
+    if (!scheme_.verify(view(0), view(1), view(2)))
+      fail("it rejects a signature that is not aligned in memory");
+    if (given != before) fail("its verification writes to the signature, the message or the public key");
+  }
+
   bool verify_with_prepared_key(ByteView signature, ByteView message, ByteView key) const {
     PreparedKeys prepared(scheme_, 1);
     return prepared.prepare(0, key) && scheme_.verify_prepared(signature, message, prepared[0]);
@@ -126,8 +175,9 @@ class Prover {
   void check_verdicts(const Verifier& accepts, const std::string& who, const Bytes& signature,
                       const Bytes& message, const Bytes& key) const {
     announce("verifying a valid signature");
-    if (!accepts(signature, message, key))
+    if (!accepts(Bytes(signature), Bytes(message), Bytes(key)))
       fail(who + (scheme_.signs() ? " rejects its own signature" : " rejects its signer's signature"));
+    if (scheme_.submitted()) check_buffers(signature, message, key);
 
     announce("verifying a signature for a changed message");
     const std::size_t length = message.size();

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "support/errors.h"
+#include "support/module_threads.h"
 
 namespace pqsb {
 namespace {
@@ -23,7 +24,6 @@ const char* first_gap_in(const pqsb_scheme& table) {
   if (table.prepared_key_bytes != 0 && (!table.prepare || !table.verify_prepared)) {
     return "prepare and verify_prepared, as it has prepared keys";
   }
-  if (table.signatures_per_key != 0 && !table.signature_index) return "signature_index, as it is stateful";
   if (table.check_known_answers && !table.known_answers) return "the origin of its known answers";
   if (!table.verify_batch != (table.batch_size == 0) || table.batch_size > kMaxBatchSize) {
     return "verify_batch with a batch_size from 1 to 4096, or neither";
@@ -42,7 +42,10 @@ Scheme::Scheme(const pqsb_scheme& table, std::string algorithm)
     throw Fault("the module for " + algorithm_ + " must give " + gap);
 }
 
-std::string Scheme::label() const { return algorithm_ + " (" + table_.library + ", " + table_.backend + ")"; }
+std::string Scheme::label() const {
+  if (submitted()) return std::string("the ") + table_.library;
+  return algorithm_ + " (" + table_.library + ", " + table_.backend + ")";
+}
 
 const Scheme& Scheme::signer() const {
   if (signs()) return *this;
@@ -62,6 +65,7 @@ void Scheme::fail(const std::string& what) const {
 KeyPair Scheme::empty_key_pair() const { return {Bytes(public_key_bytes()), Bytes(secret_key_bytes())}; }
 
 void Scheme::keygen(KeyPair& out) const {
+  const DuringCall call(ModuleCall::kKeygen);
   if (table_.keygen(table_.context, out.public_key.data(), out.secret_key.data()) != PQSB_OK) {
     fail("failed to generate a key");
   }
@@ -78,6 +82,7 @@ ByteView Scheme::sign(MutableBytes out, ByteView message, MutableBytes secret_ke
   if (out.size() < max_signature_bytes() || secret_key.size() != secret_key_bytes()) {
     throw Error(label() + " was given a secret key or a signature buffer of the wrong size");
   }
+  const DuringCall call(ModuleCall::kSign);
   std::size_t length = max_signature_bytes();
   if (table_.sign(table_.context, out.data(), &length, message.data(), message.size(), secret_key.data()) !=
       PQSB_OK) {
@@ -121,7 +126,7 @@ Bytes Scheme::aggregate(std::span<const Bytes> signatures) const {
 
 std::optional<std::uint64_t> Scheme::signature_index(ByteView signature) const {
   std::uint64_t index = 0;
-  if (!stateful() ||
+  if (!has_indices() ||
       table_.signature_index(table_.context, signature.data(), signature.size(), &index) != PQSB_OK) {
     return std::nullopt;
   }

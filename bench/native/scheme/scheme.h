@@ -41,6 +41,10 @@ class Scheme {
   const pqsb_scheme& table() const { return table_; }
   const std::string& algorithm() const { return algorithm_; }
   std::string label() const;  // for messages: algorithm, library and back end
+  const std::string& module_path() const { return module_path_; }
+
+  // A user's code, which nobody has written to the rules of the interface.
+  bool submitted() const { return std::string_view(table_.library).starts_with("submission"); }
 
   std::size_t public_key_bytes() const { return table_.public_key_bytes; }
   std::size_t secret_key_bytes() const { return table_.secret_key_bytes; }
@@ -48,6 +52,8 @@ class Scheme {
   std::size_t prepared_key_bytes() const { return table_.prepared_key_bytes; }
   std::uint64_t signatures_per_key() const { return table_.signatures_per_key; }
   bool stateful() const { return table_.signatures_per_key != 0; }
+  // Whether a signature tells which one-time index it spends. That of a stateful submission does not.
+  bool has_indices() const { return stateful() && table_.signature_index != nullptr; }
   bool can_prepare_keys() const { return table_.prepared_key_bytes != 0; }
 
   bool signs() const { return table_.sign != nullptr; }
@@ -112,7 +118,7 @@ class Scheme {
                                    message.size(), keys.data(), keys.size()) == PQSB_OK;
   }
 
-  // The one-time index that a signature spends. Empty for a malformed one, and for a stateless scheme.
+  // The one-time index that a signature spends. Empty for a malformed one, and unless has_indices().
   std::optional<std::uint64_t> signature_index(ByteView signature) const;
 
   // In these two, the context string must be empty unless takes_context().
@@ -126,6 +132,7 @@ class Scheme {
  private:
   pqsb_scheme table_;
   std::string algorithm_;
+  std::string module_path_;
   std::shared_ptr<const Scheme> signer_;
   bool signs_for_another_ = false;
 };

@@ -11,13 +11,22 @@ Signer::Signer(const Scheme& scheme, std::uint64_t seed, std::string name, Signe
   if (state_.key.secret_key.empty()) make_key();
 }
 
+Signer Signer::touring(const Scheme& scheme, std::vector<SignerState> states) {
+  Signer signer(scheme, 0, "", states.at(0));
+  signer.tour_ = std::move(states);
+  return signer;
+}
+
 void Signer::make_key() { state_ = {scheme_->keygen(RandomStream(seed_, name_, keys_made_++)), 0}; }
 
 bool Signer::reserve(std::uint64_t signatures) {
+  if (!tour_.empty()) {
+    state_ = tour_[stops_made_++ % tour_.size()];
+    return false;
+  }
   const std::uint64_t spent = state_.signatures_made;
   if (!scheme_->stateful() || spent == 0 || spent + signatures <= scheme_->signatures_per_key()) return false;
   make_key();
-  ++keys_replaced_;
   return true;
 }
 
@@ -29,7 +38,7 @@ ByteView Signer::sign(MutableBytes out, ByteView message) {
   }
   const std::uint64_t unspent = state_.signatures_made++;
   const ByteView signature = scheme_->sign(out, message, state_.key.secret_key);
-  if (scheme_->signature_index(signature) != unspent) {
+  if (scheme_->has_indices() && scheme_->signature_index(signature) != unspent) {
     scheme_->fail("does not advance its one-time index: a signature should have spent " +
                   std::to_string(unspent));
   }

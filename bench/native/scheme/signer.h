@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <string>
+#include <vector>
 
 #include "scheme/scheme.h"
 
@@ -21,6 +22,9 @@ class Signer {
   // scheme needs a new name for each signer.
   Signer(const Scheme& scheme, std::uint64_t seed, std::string name, SignerState state = {});
 
+  // Each reserve() takes it to the next of one key's `states`, round and round.
+  static Signer touring(const Scheme& scheme, std::vector<SignerState> states);
+
   // A copy would spend the same indices again.
   Signer(const Signer&) = delete;
   Signer& operator=(const Signer&) = delete;
@@ -37,7 +41,6 @@ class Signer {
   ByteView sign(MutableBytes out, ByteView message);
   Bytes sign(ByteView message);
 
-  std::uint64_t keys_replaced() const { return keys_replaced_; }
   const SignerState& state() const { return state_; }
 
  private:
@@ -48,7 +51,8 @@ class Signer {
   std::string name_;
   SignerState state_;
   std::uint64_t keys_made_ = 0;
-  std::uint64_t keys_replaced_ = 0;
+  std::vector<SignerState> tour_;
+  std::size_t stops_made_ = 0;
 };
 
 }  // namespace pqsb

@@ -15,6 +15,15 @@ std::size_t allowed_stack_bytes() {
   return std::min(limit.rlim_cur, kMostBytes);
 }
 
+void raise_stack_limit() {
+  // Linux leaves at least 128 MiB below the main thread's stack, whatever the limit was at the start.
+  constexpr rlim_t kLeastBytes = rlim_t{64} << 20;
+  rlimit limit{};
+  getrlimit(RLIMIT_STACK, &limit);
+  limit.rlim_cur = std::clamp(kLeastBytes, limit.rlim_cur, limit.rlim_max);
+  setrlimit(RLIMIT_STACK, &limit);
+}
+
 // A sanitizer has its own stack for handlers, and its own report.
 #if defined(__GLIBC__) && !defined(PQSB_SANITIZED)
 

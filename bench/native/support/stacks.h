@@ -7,6 +7,9 @@
 
 namespace pqsb {
 
+// To 64 MiB, if it is lower and the hard limit allows.
+void raise_stack_limit();
+
 // What `ulimit -s` allows the main thread, up to 256 MiB.
 std::size_t allowed_stack_bytes();
 

@@ -41,8 +41,6 @@ TEST(Scheme, AnIncompleteTableIsRefused) {
     pqsb_scheme table = fake_scheme("votes").table();
     table.verify_batch = fake_scheme("batched").table().verify_batch;
     table.batch_size = 8;
-    table.signatures_per_key = 4;
-    table.signature_index = fake_scheme("stateful").table().signature_index;
     table.*member = {};
     return Scheme(table, "toy");
   };
@@ -56,7 +54,6 @@ TEST(Scheme, AnIncompleteTableIsRefused) {
   EXPECT_FAULT(without(&pqsb_scheme::verify_aggregate), "verify_aggregate");
   EXPECT_FAULT(without(&pqsb_scheme::prepared_key_bytes), "verify_aggregate and prepared keys");
   EXPECT_FAULT(without(&pqsb_scheme::prepare), "prepared keys");
-  EXPECT_FAULT(without(&pqsb_scheme::signature_index), "stateful");
   EXPECT_FAULT(without(&pqsb_scheme::known_answers), "origin");
 }
 
@@ -154,7 +151,6 @@ TEST(Signer, Signature1025UsesANewKeyMadeOffTheClock) {
   EXPECT_TRUE(signer.reserve());
   EXPECT_NE(to_hex(signer.public_key()), first_key);
   EXPECT_EQ(scheme.signature_index(signer.sign(message)), 0U);
-  EXPECT_EQ(signer.keys_replaced(), 1U);
 }
 
 }  // namespace

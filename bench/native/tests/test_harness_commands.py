@@ -145,6 +145,13 @@ def test_a_full_stack_is_a_lack_of_memory(run, fake):
     assert run(*prove, limit=f"--stack={64 * MIB}").returncode == 0
 
 
+def test_the_usual_limit_on_the_stack_is_raised_unasked(run, write_job):
+    usual = f"--stack={8 * MIB}:"
+    assert run("prepare", write_job(algorithm="deep-20"), limit=usual).returncode == 0
+    job = write_job(algorithm="deep-20", workload="memory", samples=1)
+    assert json.loads(run("measure", job, limit=usual).stdout)["facts"]["verify_stack_bytes"] > 20 * MIB
+
+
 def test_the_stack_gauge_follows_the_limit_and_its_overflow_is_no_crash(run, write_job):
     def gauge(algorithm):
         job = write_job(algorithm=algorithm, workload="memory", samples=1)
@@ -213,5 +220,5 @@ def test_bad_arguments_name_their_fault(run):
 def test_check_signed_judges_each_line(run, fake, line, cause):
     command = ["check-signed", "--module", fake, "--algorithm", "accepts-everything"]
     lines = f"{'00' * 32} - ab\n00 - ab\n{'00' * 32} cd abab\n"
-    assert run(*command, given=lines).stdout.split() == ["ok", "rejected", "rejected"]
+    assert run(*command, given=lines).stdout.split() == ["ok", "wrong-key-length", "no-message"]
     assert_fails(run(*command, given=lines + line), f"line 4 of the input: {cause}")

@@ -10,6 +10,7 @@ namespace {
 Result prepare_cold(const Job& job, const Scheme& scheme, const Corpus& corpus) {
   const BlockShape shape = BlockShape::published(job.parameters);
   Result result = prove_block(scheme, corpus, shape, Accounts::kIgnored);
+  refuse_module_threads(job, scheme);
   const StoredBlock block(corpus, scheme, shape);
   result.command = {own_executable(), "block",       "validate",    "--module",
                     job.module,       "--algorithm", job.algorithm, corpus.path(block.name())};

@@ -4,6 +4,7 @@
 #include <thread>
 
 #include "corpus/signed_messages.h"
+#include "support/module_threads.h"
 #include "timing/pinning.h"
 #include "workloads/workload.h"
 
@@ -26,6 +27,7 @@ class VerifyingTeam {
       workers_[i].next_input = (first_input + i * inputs.size() / cores.size()) % inputs.size();
     }
     try {
+      const OwnThreads own;
       busy_ = cores.size() - 1;
       for (std::size_t i = 1; i < cores.size(); ++i) {
         threads_.emplace_back([this, i, cpu = cores[i]] { serve(workers_[i], cpu); });

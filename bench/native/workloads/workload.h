@@ -72,6 +72,9 @@ struct Registration {
 
 const Workload& workload_named(const std::string& name);
 
+// Throws Unsupported if the module has started threads in a call of the kind that the job measures.
+void refuse_module_threads(const Job& job, const Scheme& scheme);
+
 // Each loads the job's module and opens its corpus. Measuring pins the calling thread first.
 Result prepare_job(const Workload& workload, const Job& job);
 Result measure_job(const Workload& workload, const Job& job);

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from functools import partial
 
 from pqsigbench.local import build_module
-from pqsigbench_testing.arm_root import arm_root
+from pqsigbench_testing.arm_root import EMULATOR, arm_root
 from pqsigbench_testing.native.tools import (
     CheckFailedError,
     build,
@@ -97,7 +97,7 @@ def _falcon(name: str) -> None:
 def _falcon_with_neon(name: str) -> None:
     definitions = {"PQSB_TESTS": "ON", "PQSB_CPU_FEATURES": "asimd", "CMAKE_SYSROOT": str(arm_root())}
     folder = build(name, "modules/falcon", definitions | for_aarch64())
-    run("qemu-aarch64-static", "-L", arm_root(), folder / "falcon-tests", folder / "module.so")
+    run(EMULATOR, "-L", arm_root(), folder / "falcon-tests", folder / "module.so")
 
 
 def _falcon_fuzzer(name: str) -> None:

@@ -12,7 +12,7 @@ from pqsigbench.agent import machine
 from pqsigbench.paths import NATIVE, WORKFLOW, cache_dir
 from pqsigbench.recipes import recipe
 from pqsigbench.sources import fetch
-from pqsigbench_testing.arm_root import arm_root
+from pqsigbench_testing.arm_root import EMULATOR, arm_root
 from pqsigbench_testing.pinned import with_falcon_wide
 
 CORES = os.cpu_count() or 1
@@ -62,7 +62,7 @@ def for_aarch64() -> dict[str, str]:
         "CMAKE_SYSTEM_PROCESSOR": "aarch64",
         "CMAKE_C_COMPILER": "aarch64-linux-gnu-gcc",
         "CMAKE_CXX_COMPILER": "aarch64-linux-gnu-g++",
-        "CMAKE_CROSSCOMPILING_EMULATOR": f"qemu-aarch64-static;-L;{arm_root()}",
+        "CMAKE_CROSSCOMPILING_EMULATOR": f"{EMULATOR};-L;{arm_root()}",
     }
 
 

@@ -5,6 +5,7 @@ import pytest
 from pqsigbench.paths import Results
 from pqsigbench_analysis.tables.report import Report
 from pqsigbench_analysis.tabulation.measured import write_tables
+from pqsigbench_analysis.workloads.operations import operations_table
 from pqsigbench_analysis.workloads.xmss_heights import xmss_heights_table
 from pqsigbench_testing.generated import CAMPAIGN, GeneratedHost, generate_run
 from pqsigbench_testing.generated.results import xmss_signing_leaves
@@ -54,3 +55,10 @@ def test_the_table_says_whether_signing_covers_a_life(host):
     (older,) = Report(host.report.folder).hosts
     older.rows("xmss_heights", operation="sign")[0]["life_points"] = None
     assert "do not compare" in xmss_heights_table(older).notes[0]
+
+
+def test_the_table_of_operations_says_if_a_run_timed_only_a_young_key(host):
+    assert not any("early in a key" in note for note in operations_table(host).notes)
+    (older,) = Report(host.report.folder).hosts
+    older.rows("operations", operation="sign")[0]["life_points"] = None
+    assert any("early in a key" in note for note in operations_table(older).notes)

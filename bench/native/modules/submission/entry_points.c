@@ -1,5 +1,5 @@
 /* The only file of ours that sees api.h. It is compiled as C or as C++, whichever the three functions are,
- * and with the definitions that survey.py chose. */
+ * and with the definitions that the survey chose. */
 #include "entry_points.h"
 
 #include <api.h>

@@ -53,7 +53,8 @@ static const char* probe_with_key(uint8_t* secret_key, pqsb_framing* framing) {
   bool fixed_after = first.before > 0;
   /* A split signature shows only over many messages which of its parts varies. */
   const size_t probes = fixed_before && fixed_after ? PROBES : 1;
-  for (size_t i = 1; i < probes; i++) {
+  const uint64_t life = SIGNATURES_PER_KEY;
+  for (size_t i = 1; i < probes && i != life; i++) {
     sighting next;
     failure = sign_and_look(secret_key, SHORTEST_MESSAGE_BYTES + i, &next);
     if (failure != NULL) return failure;

@@ -44,7 +44,7 @@ Result prove_block(const Scheme& scheme, const Corpus& corpus, const BlockShape&
   prove_tampering_fails(validator, view.transactions());
   if (accounts == Accounts::kChecked) {
     prove_repeat_fails(validator, view.transactions(), chain::Reason::kReplay);
-  } else if (scheme.stateful()) {
+  } else if (scheme.has_indices()) {
     prove_repeat_fails(validator, view.transactions(), chain::Reason::kSpentIndex);
   }
   return facts_of(scheme, block.bytes(), view.transactions());

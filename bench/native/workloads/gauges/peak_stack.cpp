@@ -8,6 +8,7 @@
 #include <exception>
 
 #include "support/errors.h"
+#include "support/module_threads.h"
 #include "support/stacks.h"
 
 namespace pqsb {
@@ -67,6 +68,7 @@ void StackGauge::run(const std::function<void(const StackGauge&)>& body) {
   pthread_attr_t attributes;
   pthread_attr_init(&attributes);
   pthread_t thread{};
+  const OwnThreads own;
   const bool started = mprotect(lowest, stack_bytes, PROT_READ | PROT_WRITE) == 0 &&
                        pthread_attr_setstack(&attributes, lowest, stack_bytes) == 0 &&
                        pthread_create(&thread, &attributes, GaugedThread::enter, &work) == 0;

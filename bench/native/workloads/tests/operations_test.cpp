@@ -121,14 +121,26 @@ TEST_F(Workloads, SamplesCarryOnFromTheLastRoundsInput) {
   EXPECT_EQ(job.input_for(job.warmup + 6, 50), 1U);
 }
 
-TEST_F(Workloads, StatefulKeysLastAcrossRounds) {
+TEST_F(Workloads, AStatefulKeyIsTimedOverItsWholeLifeUnasked) {
+  static std::vector<std::uint64_t> spent;
+  static const Scheme real = fake_scheme("stateful");
+  pqsb_scheme spy = real.table();
+  spy.sign = [](void* context, std::uint8_t* signature, std::size_t* length, const std::uint8_t* message,
+                std::size_t message_bytes, std::uint8_t* key) {
+    const int status = real.table().sign(context, signature, length, message, message_bytes, key);
+    spent.push_back(real.signature_index({signature, *length}).value_or(0));
+    return status;
+  };
   Job job = operation("stateful", "sign");
+  job.parameters.set("transactions", std::int64_t{100});
   job.warmup = 0;
-  job.samples = 512;
-  EXPECT_EQ(count(prepare_and_measure(workload_named("operation"), job), "keys_replaced"), 0);
-  EXPECT_EQ(count(measure(workload_named("operation"), job), "keys_replaced"), 0);
-  job.samples = 1;
-  EXPECT_EQ(count(measure(workload_named("operation"), job), "keys_replaced"), 1);
+  for (const char* name : {"operation", "block-signing"}) {
+    prepare(workload_named(name), job);
+    spent.clear();
+    workload_named(name).measure(job, Scheme(spy, "stateful"),
+                                 Corpus(job.corpus, job.seed, Corpus::Mode::kMeasure));
+    EXPECT_EQ(spent, indices_over_life(1024, job.samples)) << name;
+  }
 }
 
 TEST(KeyLife, IndicesCoverEveryPartOfTheLifeAndEveryPhaseOfItsLowBits) {
@@ -143,6 +155,14 @@ TEST(KeyLife, IndicesCoverEveryPartOfTheLifeAndEveryPhaseOfItsLowBits) {
     }
     for (const int in_quarter : by_quarter) EXPECT_NEAR(in_quarter, 16, 2);
     EXPECT_EQ(phases.size(), 64U);
+  }
+}
+
+TEST(KeyLife, AFewIndicesOfAnyLifeHaveNearlyItsMean) {
+  for (std::uint64_t life = 16; life <= 300; ++life) {
+    std::uint64_t sum = 0;
+    for (const std::uint64_t index : indices_over_life(life, 16)) sum += index;
+    EXPECT_NEAR(static_cast<double>(sum) / 16 / static_cast<double>(life - 1), 0.5, 0.07) << life;
   }
 }
 
@@ -167,14 +187,14 @@ TEST_F(Workloads, SigningOverALifeSpendsItsIndicesAndRepeatsThemAcrossRounds) {
   const Result second = measure(workload_named("operation"), job);
   std::ranges::copy(second.series.at("time").work, std::back_inserter(work));
 
-  const Scheme scheme = Scheme::load(job.module, job.algorithm);
-  const KeyLife life(Corpus(job.corpus, job.seed, Corpus::Mode::kMeasure), scheme, job.parameters);
   ASSERT_EQ(work.size(), 10U);
-  for (std::size_t sample = 0; sample < work.size(); ++sample) {
-    const std::size_t point = sample % 8;
-    const Bytes signature = Signer(scheme, 0, "", life.state_at(point)).sign(life.message_at(point));
+  EXPECT_EQ(std::set(work.begin(), work.end()).size(), 8U);
+  EXPECT_EQ(work[0], work[8]);
+  const Scheme scheme = Scheme::load(job.module, job.algorithm);
+  const KeyLife life = KeyLife::whole(Corpus(job.corpus, job.seed, Corpus::Mode::kMeasure), scheme, 8);
+  for (std::size_t point = 0; point < 8; ++point) {
+    const Bytes signature = Signer(scheme, 0, "", life.state_at(point)).sign({});
     EXPECT_EQ(scheme.signature_index(signature), indices_over_life(1024, 8)[point]);
-    EXPECT_EQ(work[sample], digest_of_output(signature));
   }
   EXPECT_EQ(count(first, "life_points"), 8);
 }

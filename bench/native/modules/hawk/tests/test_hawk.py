@@ -14,7 +14,7 @@ import pytest
 from pqsigbench.local import UnsupportedError, build_harness, build_module
 from pqsigbench.paths import WORKFLOW
 from pqsigbench_testing import bouncy_castle
-from pqsigbench_testing.arm_root import arm_root
+from pqsigbench_testing.arm_root import EMULATOR, arm_root
 from pqsigbench_testing.loaded_module import LoadedModule, ModuleError
 from pqsigbench_testing.native import tools
 from pqsigbench_testing.nist_records import nist_inputs, nist_record
@@ -190,6 +190,6 @@ def test_known_answers_hold_on_emulated_aarch64():
         "import sys; from pqsigbench_testing.loaded_module import LoadedModule\n"
         "for size in 512, 1024: print(LoadedModule(sys.argv[1], f'hawk-{size}').known_answer_failure())"
     )
-    python = ["qemu-aarch64-static", "-L", root, root / "usr/bin/python3", "-B"]
+    python = [EMULATOR, "-L", root, root / "usr/bin/python3", "-B"]
     output = tools.run(*python, "-c", script, folder / "module.so", PYTHONPATH=str(WORKFLOW / "bench"))
     assert output.split() == ["None", "None"]

@@ -21,7 +21,13 @@ extern const adapter_sizes adapter_bytes;
 
 /* Each returns true on success. `*siglen` starts as the longest signature's length. */
 bool adapter_keypair(uint8_t* pk, uint8_t* sk);
+
+/* A stateful library's adapter leaves out the last `const`, and the build then defines this macro. */
+#ifdef PQSB_ADAPTER_CHANGES_KEY
+bool adapter_sign(uint8_t* sig, size_t* siglen, const uint8_t* m, size_t mlen, uint8_t* sk);
+#else
 bool adapter_sign(uint8_t* sig, size_t* siglen, const uint8_t* m, size_t mlen, const uint8_t* sk);
+#endif
 
 /* It is given signatures of any length up to the longest, and runs in several threads at once. */
 bool adapter_verify(const uint8_t* sig, size_t siglen, const uint8_t* m, size_t mlen, const uint8_t* pk);

@@ -6,56 +6,19 @@ import os
 import platform
 import re
 import shutil
-import subprocess
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from pqsigbench.agent.build import _first_errors
-from pqsigbench.building.advice import with_advice
-from pqsigbench.config.additions import Submission
 from pqsigbench.local import build_module
-from pqsigbench.paths import NATIVE, WORKFLOW
-from pqsigbench.sources import fetch
+from pqsigbench.paths import WORKFLOW
 from pqsigbench_testing import bouncy_castle, submissions
 from pqsigbench_testing.loaded_module import LoadedModule, ModuleError
+from pqsigbench_testing.submission_builds import BuildError, gathered, reason_for
 
 pytestmark = pytest.mark.slow
 
 MESSAGES = [bytes([length % 251]) * length for length in (*range(40), 300_000)]
-
-
-class BuildError(Exception):
-    pass
-
-
-@pytest.fixture(scope="module")
-def build(tmp_path_factory):
-    """All builds share one folder, so that the compilers are examined and our own files compiled once."""
-    tree = tmp_path_factory.mktemp("build tree")
-
-    def build(folder, flags="", features="", exclude=""):
-        values = {"SOURCE_DIR": folder, "FLAGS": flags, "REQUIRED_FEATURES": features, "EXCLUDE": exclude}
-        configure = ["cmake", "-G", "Ninja", "-S", NATIVE / "modules/submission", "-B", tree]
-        configure += [f"-DPQSB_{name}={value}" for name, value in values.items()]
-        for command in (configure, ["cmake", "--build", tree]):
-            done = subprocess.run(command, capture_output=True, text=True, check=False)
-            if done.returncode != 0:
-                raise BuildError(done.stdout + done.stderr)
-        return shutil.copy(tree / "module.so", tmp_path_factory.mktemp("module"))
-
-    return build
-
-
-def gathered(folder, **entry):
-    """The files that a host is sent for the entry."""
-    return fetch(Submission(scheme="a", folder=str(folder), **entry).source("a", folder)).folder
-
-
-def reason_for(build, folder, **options):
-    with pytest.raises(BuildError) as failure:
-        build(folder, **options)
-    return with_advice(_first_errors(str(failure.value)))
 
 
 def signed_message(signed, before):

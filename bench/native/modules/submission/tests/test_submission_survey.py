@@ -11,15 +11,18 @@ KEYPAIR = "int crypto_sign_keypair(unsigned char* pk, unsigned char* sk)\n{ retu
 
 
 @pytest.fixture
-def survey(tmp_path):
+def survey(tmp_path, tmp_path_factory):
     """Returns the values by name, with paths relative, or else the complaint."""
 
-    def survey(files, *excluded):
+    def survey(files, *excluded, flags=()):
         for name, text in files.items():
             (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
             (tmp_path / name).write_text(text, encoding="latin-1")
-        command = [sys.executable, NATIVE / "modules/submission/survey.py", tmp_path, *excluded]
-        done = subprocess.run(command, capture_output=True, text=True, check=False)
+        command = [sys.executable, "-B", "-m", "survey", *(f"--flag={flag}" for flag in flags)]
+        command += [tmp_path, tmp_path_factory.mktemp("made"), *excluded]
+        done = subprocess.run(
+            command, cwd=NATIVE / "modules/submission", capture_output=True, text=True, check=False
+        )
         if done.returncode != 0:
             return done.stderr
         text = done.stdout.replace(f"{tmp_path}/", "").replace("[==[", "").replace("]==]", "")
@@ -103,9 +106,55 @@ def test_a_shared_folder_gives_its_own_sources_and_all_its_headers(survey):
     found = survey(files)
     assert sorted(found["sources"]) == ["a/ref/sign.c", "common/hash.c"]
     assert found["main_folders"] == ["a/ref", "common", "other"]
-    assert "common/arm" in found["other_folders"]
+    assert "common/arm" in found["header_folders"]
 
 
 def test_a_library_with_detached_signatures_alone_is_sent_to_the_adapter(survey):
     complaint = survey({"api.h": API + "int crypto_sign_verify(void);", "sign.c": KEYPAIR})
     assert "has no crypto_sign_open. A library with other functions needs an `adapter`" in complaint
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"api.h": API + "#define crypto_sign NS(sign)\nint NS( sign )(a, b, c, d, ctx, ctxlen, sk);"},
+        {"api.h": API + "#define crypto_sign my_sign\nEXPORT int my_sign(a, b, c, d, ctx, ctxlen, sk);"},
+        {"api.h": '#include "more.h"', "more.h": API + "int crypto_sign(a, b, c, d, ctx, ctxlen, sk);"},
+    ],
+)
+def test_a_context_is_seen_behind_a_macro_and_in_an_included_header(survey, files):
+    assert survey(files | {"sign.c": ""})["entry_definitions"] == ["TAKES_CONTEXT"]
+
+
+def test_the_file_with_the_scheme_is_never_left_out_in_silence(survey):
+    found = survey({"api.h": API, "hash.c": "", "sign.c": KEYPAIR + "void randombytes(u8* x, int n) {}"})
+    assert found["generators"] == ["sign.c"]
+    complaint = survey({"sign.c": KEYPAIR + "int main(void) {}"})
+    assert "sign.c defines crypto_sign_keypair, but is left out as a program" in complaint
+
+
+MAKEFILE = """\
+PARAMS = small
+LEVEL ?= 3
+LEVEL ?= 5
+CFLAGS := -O3 -DMODE=2 -D SPACED \\
+\t-DPARAMS=$(PARAMS) -DGUESSED=$(shell uname) $(if $(A), -DMAYBE ) # -DREMARK
+ifdef DEBUG
+CFLAGS += -DDEBUG
+endif
+CFLAGS += -DLEVEL=${LEVEL}
+speed: CFLAGS += -DSPEED
+speed:
+\tCFLAGS=-DRECIPE $(CC) -DTARGET
+"""
+
+
+def test_an_entry_without_macros_takes_those_that_the_makefile_always_gives(survey):
+    files = {"api.h": API, "sign.c": "", "Makefile": MAKEFILE}
+    assert survey(files, flags=["-O2"])["makefile_macros"] == [
+        "-DMODE=2",
+        "-DSPACED",
+        "-DPARAMS=small",
+        "-DLEVEL=3",
+    ]
+    assert survey(files, flags=["-DMODE=5"])["makefile_macros"] == []

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "corpus/key_life.h"
+#include "corpus/wallets.h"
+
+namespace pqsb {
+
+// The keys with which signing is timed. A stateful key signs most cheaply while it is young, so each input
+// meets it at another point of its life.
+class SigningKeys {
+ public:
+  SigningKeys(const Corpus& corpus, const Scheme& scheme, std::size_t count,
+              std::optional<std::uint64_t> life_points = {})
+      : scheme_(scheme) {
+    if (scheme.stateful() || life_points) {
+      life_.emplace(KeyLife::whole(corpus, scheme, life_points));
+    } else {
+      wallets_.emplace(corpus, scheme, count);
+    }
+  }
+
+  // Of keys, or of points in the life.
+  std::size_t size() const { return life_ ? life_->size() : wallets_.value().size(); }
+
+  // Call off the clock, before each signature. A stateful scheme's signer is always the same object.
+  Signer& for_input(std::uint64_t number) {
+    if (!life_) return wallets_.value()[number % size()];
+    return *(at_point_ = Signer(scheme_, 0, "", life_->state_at(number % size())));
+  }
+
+ private:
+  const Scheme& scheme_;
+  std::optional<Wallets> wallets_;
+  std::optional<KeyLife> life_;
+  std::optional<Signer> at_point_;
+};
+
+}  // namespace pqsb
