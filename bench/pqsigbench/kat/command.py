@@ -2,15 +2,15 @@
 
 import argparse
 from collections import Counter
-from dataclasses import replace
 from pathlib import Path
 
 from pqsigbench.config.catalogue import Catalogue, load_catalogue
 from pqsigbench.errors import UserError, suggestion
 from pqsigbench.kat import json_vectors, rsp
-from pqsigbench.kat.check import Outcome, put
+from pqsigbench.kat.check import Code, Outcome, put
+from pqsigbench.kat.labels import without_other_schemes
 from pqsigbench.kat.records import KnownAnswer
-from pqsigbench.kat.trials import Trial, trials_for
+from pqsigbench.kat.trials import trials_for
 from pqsigbench.local import UnsupportedError, build_harness, build_module, keep_log
 from pqsigbench.paths import configs_dir
 
@@ -30,7 +30,8 @@ def run(arguments: argparse.Namespace) -> int:
     scheme = catalogue.scheme_id(arguments.scheme)
     algorithms = _chosen_algorithms(catalogue, scheme, arguments.implementation)
     reader = json_vectors if arguments.file.suffix.lower() == ".json" else rsp
-    records = _usable(reader.read_records(arguments.file), scheme, arguments.file)
+    records = without_other_schemes(reader.read_records(arguments.file), scheme, catalogue)
+    records = _usable(records, scheme, arguments.file)
     _require_fitting_keys(catalogue, scheme, records, arguments.file)
     trials = trials_for(records)
     harness = build_harness()
@@ -38,18 +39,18 @@ def run(arguments: argparse.Namespace) -> int:
     outcomes = []
     for name, algorithm in algorithms.items():
         try:
-            outcome = put(harness, build_module(name, catalogue), algorithm, trials)
+            outcome = put(harness, build_module(name, catalogue), algorithm, trials, _code(catalogue, name))
         except UnsupportedError as error:
             print(f"{name}: skipped. {error}", flush=True)
             continue
         except UserError as error:
             outcome = Outcome([str(error)])
         if not outcome.findings and not outcome.answered:
-            print(f"{name}: skipped. It takes no context string, and every record has one (ctx).", flush=True)
+            print(f"{name}: skipped.{_left_out(outcome)}", flush=True)
             continue
         outcomes.append(not outcome.findings)
         print(
-            f"{name}: {_failure(name, outcome) if outcome.findings else _success(outcome, trials)}",
+            f"{name}: {_failure(name, outcome) if outcome.findings else _success(outcome)}",
             flush=True,
         )
     if not outcomes:
@@ -66,23 +67,30 @@ def _chosen_algorithms(catalogue: Catalogue, scheme: str, typed: str | None) -> 
     return {name: algorithms[name]}
 
 
+def _code(catalogue: Catalogue, name: str) -> Code:
+    implementation = catalogue.implementations[name]
+    if implementation.source is None:
+        return Code.OURS
+    if implementation.module != "submission":
+        return Code.LIBRARY
+    extras = catalogue.sources[implementation.source].extras
+    return Code.ADAPTER if extras and extras.adapter else Code.SUBMISSION
+
+
 def _usable(records: list[KnownAnswer], scheme: str, file: Path) -> list[KnownAnswer]:
-    """Says which are left out. A file of several parameter sets is read for the one that is named."""
-    sets = {record.parameter_set for record in records}
-    if len(sets) > 1:
-        records = [
-            each
-            if (each.parameter_set or scheme).lower() == scheme
-            else replace(each, left_out="another parameterSet")
-            for each in records
-        ]
+    """Says which records are left out, and which fields."""
     causes = Counter(record.left_out for record in records if record.left_out)
     listed = "; ".join(f"{count} with {cause}" for cause, count in causes.most_common())
     if causes.total() == len(records):
         raise UserError(f"{file} has no record of {scheme} that signs its message directly: {listed}.")
     if causes:
         print(f"Records left out: {listed}.", flush=True)
-    return [record for record in records if not record.left_out]
+    usable = [record for record in records if not record.left_out]
+    if unknown := sorted({field for record in usable for field in record.unknown_fields}):
+        print(
+            f"These fields were not read, and may change what was signed: {', '.join(unknown)}.", flush=True
+        )
+    return usable
 
 
 def _require_fitting_keys(catalogue: Catalogue, scheme: str, records: list[KnownAnswer], file: Path) -> None:
@@ -98,15 +106,18 @@ def _require_fitting_keys(catalogue: Catalogue, scheme: str, records: list[Known
             )
 
 
-def _success(outcome: Outcome, trials: list[Trial]) -> str:
+def _success(outcome: Outcome) -> str:
     accepted = sum(trial.valid for trial in outcome.answered)
     altered = sum(bool(trial.altered) for trial in outcome.answered)
     verdict = f"ok. Records accepted: {accepted}. Altered copies rejected: {altered}."
     if invalid := len(outcome.answered) - accepted - altered:
         verdict += f" Invalid records rejected: {invalid}."
-    if unanswered := sum(not trial.altered for trial in trials) - accepted - invalid:
-        verdict += f" Left out, as it takes no context string (ctx): {unanswered}."
-    return verdict
+    return verdict + _left_out(outcome)
+
+
+def _left_out(outcome: Outcome) -> str:
+    causes = Counter(cause for trial, cause in outcome.unasked if not trial.altered)
+    return "".join(f" Left out, as {cause}: {count}." for cause, count in causes.items())
 
 
 def _failure(name: str, outcome: Outcome) -> str:
@@ -114,14 +125,11 @@ def _failure(name: str, outcome: Outcome) -> str:
     lines = ["FAILED", *found[:_SHOWN_FINDINGS]]
     if len(found) > _SHOWN_FINDINGS:
         lines.append(f"and {len(found) - _SHOWN_FINDINGS} more")
-    valid = [trial for trial in outcome.answered if trial.valid]
-    if valid and set(found) == {f"{trial} was rejected" for trial in valid}:
+    if outcome.holds_none:
         lines.append(
             "No record holds. The file may be of another revision of the scheme, or sign a digest, or use "
             "the standard's internal functions, or leave out its context string."
         )
-    if unknown := sorted({field for trial in valid for field in trial.record.unknown_fields}):
-        lines.append(f"These fields were not read, and may change what was signed: {', '.join(unknown)}.")
     if outcome.log:
         lines.append(f"The whole log is {keep_log(name, outcome.log)}")
     return "\n  ".join(lines)

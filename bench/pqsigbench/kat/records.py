@@ -1,7 +1,8 @@
 """What the fields of a known-answer record mean, under the names that published files give them."""
 
+import dataclasses
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -16,10 +17,14 @@ _OTHER_NAMES = {
     "context": "ctx",
     "contextlen": "ctxlen",
     "testpassed": "result",
+    "valid": "result",
+    "isvalid": "result",
+    "verdict": "result",
+    "paramset": "parameterset",
 }
 _NO_CONTEXT = ("none", "zero_length")
-_VERDICTS = dict.fromkeys(("true", "valid", "p", "pass"), True) | dict.fromkeys(
-    ("false", "invalid", "f", "fail"), False
+_VERDICTS = dict.fromkeys(("true", "valid", "p", "pass", "passed", "yes"), True) | dict.fromkeys(
+    ("false", "invalid", "f", "fail", "failed", "no"), False
 )
 # The values of these fields with which a record signs the message itself, as the modules do.
 _PLAIN_SIGNING = {
@@ -28,10 +33,34 @@ _PLAIN_SIGNING = {
     "signatureinterface": ("external",),
     "externalmu": ("false", "0"),
 }
+_LABELS = ("parameterset", "algorithm", "curve", "title")
 _READ = {"count", "tcid", "pk", "pklen", "msg", "mlen", "sm", "smlen", "sig", "siglen", "ctx", "ctxlen"}
-_READ |= {"result", "parameterset", "messageprime", "messagehash", *_PLAIN_SIGNING}
+_READ |= {"result", "messageprime", "messagehash", "mu", *_LABELS, *_PLAIN_SIGNING}
 _NO_BEARING = {"seed", "xi", "rng", "rnd", "sk", "sklen", "remain", "max", "tgid", "comment", "reason"}
 _NO_BEARING |= {"type", "testtype", "deferred", "deterministic", "additionalrandomness"}
+_NO_BEARING |= {
+    "mode",
+    "vsid",
+    "revision",
+    "issample",
+    "generatorversion",
+    "numberoftests",
+    "schema",
+    "header",
+}
+_NO_BEARING |= {"notes", "source", "flags", "keysize", "publickeyder", "publickeypem", "publickeyjwk"}
+# They tell how the records below them were signed, wherever they stand between two.
+OF_A_SECTION = {"ctx", *_LABELS, *_PLAIN_SIGNING}
+
+
+class Field(NamedTuple):
+    name: str
+    """As the file spells it."""
+    value: str
+    line: int | None
+
+
+Fields = Mapping[str, Field]
 
 
 @dataclass(frozen=True)
@@ -46,23 +75,14 @@ class KnownAnswer:
     context: bytes = b""
     valid: bool = True
     """Some files also hold records that must be rejected."""
-    parameter_set: str | None = None
+    labels: Fields = dataclasses.field(default_factory=dict, compare=False)
+    """What the file says of its scheme."""
     left_out: str | None = None
     """Why no module can judge it."""
     unknown_fields: tuple[str, ...] = ()
 
     def __str__(self) -> str:
         return f"count {self.count} (line {self.line})" if self.line else f"test {self.count}"
-
-
-class Field(NamedTuple):
-    name: str
-    """As the file spells it."""
-    value: str
-    line: int | None
-
-
-Fields = Mapping[str, Field]
 
 
 class BadFieldError(Exception):
@@ -75,7 +95,12 @@ def standard_name(name: str) -> str:
     return _OTHER_NAMES.get(bare, bare)
 
 
-def lacking(fields: Fields) -> list[str]:
+def says_the_same(one: Field, other: Field) -> bool:
+    first, second = (_VERDICTS.get(each.value.lower(), each.value.lower()) for each in (one, other))
+    return first == second
+
+
+def lacking(fields: Collection[str]) -> list[str]:
     """The fields without which it is no record."""
     needed = {"msg": ("msg", "mu"), "pk": ("pk",), "sm or sig": ("sm", "sig")}
     return [what for what, names in needed.items() if not any(name in fields for name in names)]
@@ -92,7 +117,8 @@ def record_from(fields: Fields, place: int, line: int | None) -> KnownAnswer:
     message = _bytes(fields, "msg", "mlen") if "msg" in fields else b""
     has_context = "ctx" in fields and fields["ctx"].value.lower() not in _NO_CONTEXT
     context = _bytes(fields, "ctx", "ctxlen") if has_context else b""
-    either_verdict = _shown(fields["result"]) if verdict is None else None
+    either_verdict = shown(fields["result"]) if verdict is None else None
+    unread = (fields.keys() - _READ - _NO_BEARING) | ({"sig"} - {signed})
     return KnownAnswer(
         count=str(next((_number(fields[name]) for name in ("count", "tcid") if name in fields), place)),
         line=line,
@@ -102,9 +128,9 @@ def record_from(fields: Fields, place: int, line: int | None) -> KnownAnswer:
         detached=signed == "sig",
         context=context,
         valid=bool(verdict),
-        parameter_set=fields["parameterset"].value if "parameterset" in fields else None,
+        labels={name: fields[name] for name in _LABELS if name in fields and fields[name].value},
         left_out=_other_signing(fields, message, context) or either_verdict,
-        unknown_fields=tuple(field.name for name, field in fields.items() if name not in _READ | _NO_BEARING),
+        unknown_fields=tuple(field.name for name, field in fields.items() if name in unread),
     )
 
 
@@ -115,7 +141,7 @@ def _verdict(fields: Fields) -> bool | None:
     field = fields["result"]
     word = field.value.lower().partition(" ")[0]  # NIST adds the reason: F (1 - Message changed)
     if word not in (*_VERDICTS, "acceptable"):
-        raise BadFieldError(field.line, f"{_shown(field)} is no verdict. Write valid or invalid.")
+        raise BadFieldError(field.line, f"{shown(field)} is no verdict. Write valid or invalid.")
     return _VERDICTS.get(word)
 
 
@@ -123,7 +149,7 @@ def _other_signing(fields: Fields, message: bytes, context: bytes) -> str | None
     """The field which shows that a digest was signed, or the message without FIPS 204's prefix."""
     for name, plain in _PLAIN_SIGNING.items():
         if name in fields and fields[name].value.lower() not in plain:
-            return _shown(fields[name])
+            return shown(fields[name])
     if "msg" not in fields:
         return f"{fields['mu'].name} in place of a message"
     if "messageprime" in fields:
@@ -132,7 +158,7 @@ def _other_signing(fields: Fields, message: bytes, context: bytes) -> str | None
     return f"a {fields['messagehash'].name}" if "messagehash" in fields else None
 
 
-def _shown(field: Field) -> str:
+def shown(field: Field) -> str:
     return f"{field.name} = {field.value[:SHOWN_CHARACTERS]}"
 
 

@@ -4,10 +4,12 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 from pqsigbench.config.files import read_text
 from pqsigbench.errors import UserError
 from pqsigbench.kat.records import (
+    OF_A_SECTION,
     SHOWN_CHARACTERS,
     BadFieldError,
     Field,
@@ -20,9 +22,18 @@ from pqsigbench.kat.records import (
 MAX_FILE_MIB = 256
 
 _FIELD = re.compile(r"([A-Za-z]\w*)\s*=\s*(.*)")
+_TITLE = re.compile(r"[A-Za-z][\w+/-]*")
 _OF_ONE_RECORD = {"count", "msg", "sm", "sig"}
 # A shorter message may stand inside a signature by chance.
 _TELLING_MESSAGE_BYTES = 4
+
+
+class _Line(NamedTuple):
+    field: Field
+    after_gap: bool
+    """A blank line, a comment or a heading stands before it."""
+    heading: dict[str, Field]
+    """The last title above it, and what stands in brackets there."""
 
 
 def read_records(path: Path) -> list[KnownAnswer]:
@@ -52,45 +63,65 @@ def _holds_message(record: KnownAnswer) -> bool:
 
 
 def _records(text: str) -> Iterator[tuple[dict[str, Field], int | None]]:
-    """Each starts at its `count` or, in a file without counts, after a blank line."""
-    lines = list(_lines(text))
-    counted = any(standard_name(field.name) == "count" for field, _ in lines)
     shared: dict[str, Field] = {}
-    own: dict[str, Field] = {}
-    for field, after_gap in lines:
-        name = standard_name(field.name)
-        is_whole = after_gap and not lacking(shared | own)
-        if name == "count" or (is_whole and (name == "pk" or not counted)):
-            if own.keys() & _OF_ONE_RECORD:
-                yield shared | own, _first_line(own)
-            else:
-                shared |= own
-            own = {}
-        elif after_gap and not counted and not own.keys() & _OF_ONE_RECORD:
-            shared, own = shared | own, {}
-        if name in own:
-            problem = f"a second {field.name} in one record. Start each record with its count."
-            raise BadFieldError(field.line, problem)
-        own[name] = field
-    if own:
-        is_trailer = not own.keys() & _OF_ONE_RECORD
-        yield own if is_trailer else shared | own, _first_line(own)
+    blocks = list(_blocks(list(_lines(text))))
+    for block in blocks:
+        own = {standard_name(line.field.name): line.field for line in block}
+        if own.keys() & _OF_ONE_RECORD:
+            above = sorted([*shared.items(), *block[0].heading.items()], key=lambda item: item[1].line or 0)
+            yield dict(above) | own, block[0].field.line
+        elif block is blocks[-1]:
+            yield own, block[0].field.line
+        else:
+            shared |= own
 
 
-def _first_line(fields: dict[str, Field]) -> int | None:
-    return next(iter(fields.values())).line
+def _blocks(lines: list[_Line]) -> Iterator[list[_Line]]:
+    """Records, and the fields between them. A record starts at its `count` or, without any, after a gap."""
+    names = [standard_name(line.field.name) for line in lines]
+    counted = "count" in names
+    last_record = max((at for at, name in enumerate(names) if name in _OF_ONE_RECORD), default=0)
+    shared: set[str] = set()
+    block: dict[str, _Line] = {}
+    for at, (name, line) in enumerate(zip(names, lines, strict=True)):
+        is_record = bool(block.keys() & _OF_ONE_RECORD)
+        if name == "count" or not line.after_gap:
+            starts = name == "count"
+        elif not is_record:
+            starts = not counted
+        elif lacking(shared | block.keys() | line.heading.keys()):
+            starts = False
+        else:
+            # Some files have a gap after every line. There only a field that came before starts anew.
+            is_apart = name in (*block, *shared) or not any(each.after_gap for each in [*block.values()][1:])
+            is_above = name == "pk" or (is_apart and name in OF_A_SECTION and at < last_record)
+            starts = is_above or (not counted and (is_apart or name in _OF_ONE_RECORD))
+        if starts and block:
+            yield list(block.values())
+            shared, block = shared if is_record else shared | block.keys(), {}
+        if name in block:
+            problem = f"a second {line.field.name} in one record. Start each record with its count."
+            raise BadFieldError(line.field.line, problem)
+        block[name] = line
+    if block:
+        yield list(block.values())
 
 
-def _lines(text: str) -> Iterator[tuple[Field, bool]]:
-    """Each field, and whether a blank line, a comment or a title stands before it."""
+def _lines(text: str) -> Iterator[_Line]:
     after_gap = False
+    heading: dict[str, Field] = {}
     for number, raw in enumerate(text.split("\n"), start=1):
         # Joined files have a byte-order mark in the middle, and DOS ends a file with Ctrl-Z.
-        line = raw.partition("#")[0].strip("\ufeff\x1a").strip()
+        line, _, comment = (part.strip("\ufeff\x1a").strip() for part in raw.partition("#"))
         if not line or (line.startswith("[") and line.endswith("]")):
             after_gap = True
+            for part in map(str.strip, line[1:-1].split(",")) if line else [comment]:
+                if line and (found := _FIELD.fullmatch(part)):
+                    heading = heading | {standard_name(found[1]): Field(found[1], found[2], number)}
+                elif _TITLE.fullmatch(part) and not part.isalpha():
+                    heading = heading | {"title": Field("title", part, number)}
             continue
         if not (found := _FIELD.fullmatch(line)):
             raise BadFieldError(number, f"expected 'name = value', found {line[:SHOWN_CHARACTERS]!r}.")
-        yield Field(found[1], found[2], number), after_gap
+        yield _Line(Field(found[1], found[2], number), after_gap, heading)
         after_gap = False

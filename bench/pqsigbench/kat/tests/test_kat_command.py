@@ -68,7 +68,7 @@ def test_a_context_string_counts(kat, tmp_path, scheme, before):
     status, output = kat(scheme, write_rsp(tmp_path / "a.rsp", signatures, before, "Domain = 74"))
     assert status == 1
     assert "No record holds." in output
-    assert output.endswith("may change what was signed: Domain.\n")
+    assert output.splitlines()[0].endswith("may change what was signed: Domain.")
 
 
 def test_fn_dsa_takes_its_context_string_into_account(kat, tmp_path):
@@ -98,6 +98,53 @@ def test_nist_s_vectors_hold_in_the_libraries_and_behind_an_adapter(kat, tmp_pat
         assert "120 with another parameterSet" in left_out
         assert "15 with preHash = preHash" in left_out
         assert verdict.endswith("accepted: 3. Altered copies rejected: 11. Invalid records rejected: 12.")
+
+
+def test_a_rejection_that_may_be_ours_is_not_credited_to_the_library(kat, tmp_path):
+    (valid,) = LoadedModule(build_module("libsodium"), "ed25519").sign_all(MESSAGES[1:2])
+    key, message, signature = (part.hex() for part in valid)
+    invalid = [
+        f"pk = {key}\nsig = {'00' * 64}",
+        f"pk = {key}\nsig = {signature}00",
+        f"pk = {key}\nsig = {signature[:-2]}",
+        f"pk = {key}00\nsig = {signature}",
+        f"pk = {key[:-2]}\nsig = {signature}",
+    ]
+    records = [f"pk = {key}\nsig = {signature}", *(f"{each}\nresult = invalid" for each in invalid)]
+    (tmp_path / "a.rsp").write_text("".join(f"msg = {message}\n{each}\n\n" for each in records))
+    assert kat("ed25519", tmp_path / "a.rsp", "--implementation", "libsodium") == (
+        0,
+        "libsodium: ok. Records accepted: 1. Altered copies rejected: 3. Invalid records rejected: 1."
+        " Left out, as a signature above its longest may never reach the library: 1."
+        " Left out, as a signature so short may never reach the library: 1."
+        " Left out, as a key of another length cannot be passed to it: 2.\n",
+    )
+
+
+@pytest.mark.parametrize(
+    ("answer", "code", "detached", "counts"),
+    [
+        ("rejected-long", check.Code.ADAPTER, True, False),
+        ("rejected-short", check.Code.ADAPTER, True, True),
+        ("rejected-long", check.Code.SUBMISSION, True, False),
+        ("rejected-long", check.Code.SUBMISSION, False, True),
+        ("rejected-long", check.Code.OURS, True, True),
+        ("long-context", check.Code.OURS, True, False),
+        ("no-message", check.Code.SUBMISSION, False, False),
+    ],
+)
+def test_a_rejection_counts_only_where_the_module_passes_the_record_on(
+    tmp_path, answer, code, detached, counts
+):
+    harness = tmp_path / "harness"
+    harness.write_text(f"#!/bin/sh\necho {answer}\n")
+    harness.chmod(0o755)
+    record = KnownAnswer("0", 1, b"key", b"", b"signature", detached, valid=False)
+    outcome = check.put(harness, tmp_path, "toy", trials_for([record]), code)
+    assert (outcome.findings, len(outcome.answered), len(outcome.unasked)) == ([], counts, not counts)
+    valid = trials_for([replace(record, valid=True)])[:1]
+    (finding,) = check.put(harness, tmp_path, "toy", valid, code).findings
+    assert ("was rejected" if counts else "does not hold, as") in finding
 
 
 def test_a_file_of_signed_digests_is_refused_by_its_field(kat, tmp_path, haetae_signatures):
@@ -188,7 +235,7 @@ def test_records_under_a_context_string_are_no_verdict_on_a_scheme_without_one(k
     toys.write_text("context = 02\n" + toys.read_text())
     status, output = kat("toy", toys, "--implementation", "none")
     assert status == 2
-    assert "none: skipped. It takes no context string" in output
+    assert "none: skipped. Left out, as it takes no context string" in output
 
 
 @pytest.mark.slow
