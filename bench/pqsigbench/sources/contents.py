@@ -5,7 +5,7 @@ import io
 import tarfile
 from collections.abc import Iterator, Sequence
 from fnmatch import fnmatchcase
-from pathlib import Path, PurePosixPath
+from pathlib import Path, PurePath, PurePosixPath
 
 from pqsigbench.sources.clients import FetchError
 
@@ -64,14 +64,17 @@ def read_archive(archive: bytes, subfolder: str = ".", omit: Sequence[str] = ())
                 if not member.isfile() or ".." in path.parts or not path.is_relative_to(subfolder):
                     continue
                 name = path.relative_to(subfolder)
-                omitted = any(_matches(str(each), omit) for each in (name, *name.parents))
-                if not omitted and (stream := tar.extractfile(member)):
+                if not is_under(name, omit) and (stream := tar.extractfile(member)):
                     contents[str(name)] = stream.read()
     except tarfile.TarError:
         raise FetchError("the package is not a tar archive. Unpack it, and name the `folder`.") from None
     if not contents:
         raise FetchError(f"the package has no files under '{subfolder}'. Correct `subfolder`.")
     return contents
+
+
+def is_under(name: PurePath, patterns: Sequence[str]) -> bool:
+    return any(_matches(str(each), patterns) for each in (name, *name.parents))
 
 
 def _matches(name: str, patterns: Sequence[str]) -> bool:

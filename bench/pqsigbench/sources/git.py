@@ -1,12 +1,16 @@
 """One revision of a git repository."""
 
+import os
 import re
+from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 
 from pqsigbench.sources.clients import ClientError, FetchError, run
 
 _COMMIT = re.compile(r"[0-9a-f]{40}")
 _ABBREVIATED = re.compile(r"[0-9a-f]{7,39}")
+_SUBMODULE_MODE = "160000 "
 
 
 def is_remote(repository: str) -> bool:
@@ -33,11 +37,8 @@ def resolve(repository: str, revision: str) -> str:
 
 
 def check_out(repository: str, commit: str, folder: Path) -> str:
-    """Fills the empty `folder`, and returns the whole commit id."""
-
-    def git(*arguments: str) -> str:
-        return run("git", "-c", "core.autocrlf=false", *arguments, folder=folder).strip()
-
+    """Fills the empty `folder`, without any submodule, and returns the whole commit id."""
+    git = partial(_git, folder)
     git("init", "--quiet")
     git("remote", "add", "--", "origin", repository)
     try:
@@ -50,10 +51,57 @@ def check_out(repository: str, commit: str, folder: Path) -> str:
             raise _unreachable(error) from None
     try:
         git("checkout", "--quiet", "--detach", commit)
-    except ClientError:
-        raise _unknown(commit) from None
-    git("submodule", "update", "--quiet", "--init", "--recursive")
+    except ClientError as error:
+        raise FetchError(f"{_unknown(commit)} {error}") from None
     return git("rev-parse", "HEAD")
+
+
+def add_submodules(top: Path, wanted: Sequence[Path], is_omitted: Callable[[Path], bool]) -> None:
+    """Fetches those that hold a part of the wanted folders. The servers of the others are not contacted."""
+    absent = _submodules(top)
+    while absent:
+        # Each that arrives may bring further submodules, and links into yet others.
+        reached = _with_link_targets(top, wanted)
+        needed = [
+            path
+            for path in absent
+            if any(path.is_relative_to(each) or each.is_relative_to(path) for each in reached)
+            and not is_omitted(path)
+        ]
+        if not needed:
+            return
+        for path in needed:
+            try:
+                _git(absent.pop(path), "submodule", "update", "--quiet", "--init", "--", str(path))
+            except ClientError as error:
+                raise FetchError(
+                    f"its submodule {path.relative_to(top)} cannot be fetched. {error}"
+                ) from None
+            # One that `.gitmodules` says never to update stays empty.
+            absent |= _submodules(path) if (path / ".git").exists() else {}
+
+
+def _git(folder: Path, *arguments: str) -> str:
+    settings = ("-c", "core.autocrlf=false", "-c", "submodule.recurse=false", "--literal-pathspecs")
+    return run("git", *settings, *arguments, folder=folder).strip()
+
+
+def _submodules(repository: Path) -> dict[Path, Path]:
+    """Each one's folder, with the repository that holds it."""
+    entries = _git(repository, "ls-files", "--stage", "-z").split("\0")
+    paths = (each.partition("\t")[2] for each in entries if each.startswith(_SUBMODULE_MODE))
+    return {repository / path: repository for path in paths}
+
+
+def _with_link_targets(top: Path, folders: Sequence[Path]) -> set[Path]:
+    reached: set[Path] = set()
+    pending = list(folders)
+    while pending:
+        path = Path(os.path.realpath(pending.pop()))
+        if path.is_relative_to(top) and path not in reached:
+            reached.add(path)
+            pending += filter(Path.is_symlink, path.rglob("*"))
+    return reached
 
 
 def _unreachable(cause: ClientError) -> FetchError:

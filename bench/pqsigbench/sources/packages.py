@@ -7,7 +7,6 @@ import sys
 import tempfile
 from pathlib import Path
 
-from pqsigbench.agent.system import output_of
 from pqsigbench.sources.clients import ClientError, FetchError, run
 
 
@@ -49,10 +48,16 @@ def _cached_crates(name: str, version: str) -> list[Path]:
 
 def _cargo() -> str:
     """The first that runs: a rustup without a toolchain may stand before the system's."""
+    said = ""
     for folder in (*os.get_exec_path(), str(_cargo_home() / "bin")):
-        if output_of(program := str(Path(folder, "cargo")), "--version") is not None:
+        try:
+            run(program := str(Path(folder, "cargo")), "--version")
             return program
-    raise FetchError("cargo is needed to download it. Run `make`, or install it (Debian 12: cargo-web).")
+        except FetchError as error:
+            said = f" {error}" if isinstance(error, ClientError) else said
+    raise FetchError(
+        f"cargo is needed to download it. Run `make`, or install it (Debian 12: cargo-web).{said}"
+    )
 
 
 def _download_crate(name: str, version: str) -> None:

@@ -6,9 +6,9 @@ from pathlib import Path
 
 from pqsigbench.config.sources import Source
 from pqsigbench.sources.clients import FetchError
-from pqsigbench.sources.contents import Contents, read_folder
+from pqsigbench.sources.contents import Contents, is_under, read_folder
 
-# The submission module's survey.py reads both.
+# The submission module's survey reads both.
 _LAYOUT = ".pqsigbench/layout.json"
 _ADAPTER = ".pqsigbench/adapter"
 _ADAPTER_SUFFIXES = (".c", ".cc", ".cpp", ".cxx")
@@ -37,6 +37,18 @@ def read_parts(source: Source, top: Path) -> Contents:
     return contents | adapter | {_LAYOUT: json.dumps(described).encode()}
 
 
+def named_folders(source: Source, top: Path) -> list[Path]:
+    """Those that `read_parts` reads, whether they exist or not."""
+    scheme = (top / source.origin.subfolder).resolve()
+    further = (*source.extras.shared_folders, *source.extras.include_folders) if source.extras else ()
+    return [scheme, *(_from_scheme(source, scheme, each) for each in further)]
+
+
+def is_omitted(source: Source, top: Path, path: Path) -> bool:
+    own = top / source.origin.subfolder
+    return own in path.parents and is_under(path.relative_to(own), source.omit)
+
+
 def adapter_of(source: Source) -> Contents:
     if not source.extras or not source.extras.adapter:
         return {}
@@ -49,8 +61,12 @@ def adapter_of(source: Source) -> Contents:
         raise FetchError(f"the adapter {path} cannot be read: {error.strerror}.") from None
 
 
+def _from_scheme(source: Source, scheme: Path, typed: str) -> Path:
+    return Path(os.path.normpath(source.path(typed, start=scheme)))
+
+
 def _locate(source: Source, top: Path, scheme: Path, key: str, typed: str) -> Path:
-    folder = Path(os.path.normpath(source.path(typed, start=scheme)))
+    folder = _from_scheme(source, scheme, typed)
     repository = top.resolve() if source.origin.git else None
     if repository and not folder.is_relative_to(repository):
         raise FetchError(f"{key}: '{typed}' lies outside the repository.")

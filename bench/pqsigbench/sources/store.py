@@ -4,6 +4,7 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from pqsigbench.agent import cached
@@ -16,7 +17,7 @@ from pqsigbench.sources import git
 from pqsigbench.sources.clients import FetchError
 from pqsigbench.sources.contents import Contents, digest, read_archive, write_folder
 from pqsigbench.sources.packages import crate_archive, pypi_archive
-from pqsigbench.sources.parts import adapter_of, read_parts
+from pqsigbench.sources.parts import adapter_of, is_omitted, named_folders, read_parts
 from pqsigbench.sources.vendoring import vendored
 
 
@@ -103,8 +104,10 @@ def _obtain(source: Source, state: str) -> tuple[Contents, SourceRecord]:
         return contents, SourceRecord(origin="folder", package=None, version=None, sha256=state)
     if origin.git:
         with tempfile.TemporaryDirectory() as scratch:
-            commit = git.check_out(_repository(source, origin.git), state, Path(scratch))
-            contents = read_parts(source, Path(scratch))
+            top = Path(scratch).resolve()
+            commit = git.check_out(_repository(source, origin.git), state, top)
+            git.add_submodules(top, named_folders(source, top), partial(is_omitted, source, top))
+            contents = read_parts(source, top)
         return contents, SourceRecord(origin="git", package=None, version=commit, sha256=digest(contents))
     kind, download = ("crate", crate_archive) if origin.crate else ("pypi", pypi_archive)
     package, version = str(origin.crate or origin.pypi), str(origin.version)

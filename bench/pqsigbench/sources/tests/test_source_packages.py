@@ -48,6 +48,11 @@ def test_a_pin_has_an_identity_without_any_client(tmp_path, monkeypatch, source)
     with pytest.raises(UserError, match="cargo is needed"):
         fetch(source(**SMALL))
 
+    (tmp_path / "cargo").write_text("#!/bin/sh\necho rustup has no toolchain >&2; exit 1\n")
+    (tmp_path / "cargo").chmod(0o755)
+    with pytest.raises(UserError, match=r"cargo said:\s+rustup has no toolchain"):
+        fetch(source(**SMALL))
+
 
 @pytest.mark.slow
 def test_a_crate_is_fetched_and_recorded(source):

@@ -66,7 +66,7 @@ def test_a_fetched_commit_needs_the_repository_no_more(source, commit):
     ("repository", "revision", "message"),
     [
         ("repo", "v9", "no commit, tag or branch 'v9'"),
-        ("repo", "abcdef0", "no commit, tag or branch 'abcdef0'"),
+        ("repo", "abcdef0", "no commit, tag or branch 'abcdef0'.*git said"),
         ("gone", "main", "the repository cannot be read"),
         ("gone", "a" * 40, "the repository cannot be read"),
     ],
