@@ -6,6 +6,8 @@ from ruamel.yaml import YAML
 
 from pqsigbench import paths
 from pqsigbench.agent import machine
+from pqsigbench.config.catalogue import load_catalogue
+from pqsigbench.config.tool_ranges import numbers
 
 ROLE = paths.ANSIBLE / "roles" / "tools"
 CATALOGUE = YAML(typ="safe").load(ROLE / "vars" / "main.yml")["tools_catalogue"]
@@ -69,7 +71,7 @@ def test_headers_count_in_a_users_own_prefix(survey, tmp_path, monkeypatch):
 
 def test_nothing_missing_needs_no_root_and_no_package_manager(survey, system):
     system({}, user=1000)
-    assert survey.plan([], may_become=False) == {"steps": [], "become": False}
+    assert survey.plan([], may_become=False) == {"steps": [], "become": False, "original_sudo": None}
 
 
 @pytest.mark.parametrize(
@@ -78,6 +80,8 @@ def test_nothing_missing_needs_no_root_and_no_package_manager(survey, system):
         ("apt-get", "debian-12", ["update", "ninja-build", "cargo-web"], True),
         ("apt-get", "debian-13", ["update", "ninja-build", "cargo"], True),
         ("apt-get", "debian-11", ["update", "ninja-build"], True),
+        ("apt-get", "ubuntu-22.04", ["update", "ninja-build", "cargo-1.89"], True),
+        ("apt-get", "ubuntu-24.04", ["update", "ninja-build", "cargo-1.89"], True),
         ("dnf", "fedora-42", ["ninja-build", "cargo"], True),
         ("brew", "None-None", ["ninja", "rust"], False),
     ],
@@ -90,9 +94,9 @@ def test_each_system_gets_its_own_packages(survey, system, manager, release, pac
 
 
 def test_without_root_the_one_line_is_given(survey, system):
-    system({"apt-get": "", "sudo": "exit 1"}, user=1000)
+    system({"apt-get": "", "sudo": "echo sudo: a password is required >&2; exit 1"}, user=1000)
     line = "sudo apt-get update; sudo apt-get install -y --no-install-recommends --no-remove cmake cargo-web"
-    with pytest.raises(survey.ObstacleError, match=f"lacks CMake, Rust.*: {line}$"):
+    with pytest.raises(survey.ObstacleError, match=f"lacks CMake, Rust.*a password is required.*: {line}$"):
         survey.plan([TOOLS["CMake"], TOOLS["Rust"]], may_become=False)
     assert survey.plan([TOOLS["CMake"]], may_become=True)["become"]
 
@@ -106,3 +110,34 @@ def test_an_unknown_system_is_told_what_to_install(survey, system):
     system({})
     with pytest.raises(survey.ObstacleError, match=r"lacks CMake.*by hand"):
         survey.plan([TOOLS["CMake"]], may_become=False)
+
+
+def test_a_rust_that_is_too_old_for_any_shipped_implementation_is_replaced():
+    implementations = load_catalogue(paths.WORKFLOW / "configs").implementations.values()
+    needed = max(numbers(each.tools.get("cargo", "")) for each in implementations)
+    assert numbers(TOOLS["Rust"]["at_least"]) == needed
+
+
+@pytest.mark.parametrize(
+    ("release", "package"), [("ubuntu-24.04", "qemu-user-static"), ("ubuntu-26.04", "qemu-user")]
+)
+def test_the_emulator_has_its_releases_name(survey, system, release, package):
+    system({"apt-get": ""}, release)
+    argv = survey.plan([TOOLS["an AArch64 emulator"]], may_become=False)["steps"][-1]["argv"]
+    assert [word for word in argv if word.startswith("qemu")] == [package]
+
+
+def test_a_package_of_hyperfine_that_is_not_offered_costs_no_other_tool(survey, system):
+    system({"dnf": ""}, "rocky-9")
+    steps = survey.plan([TOOLS["Rust"], TOOLS["hyperfine"], TOOLS["CMake"]], may_become=False)["steps"]
+    assert [(step["argv"][4:], step["required"]) for step in steps] == [
+        (["cmake"], True),
+        (["cargo"], False),
+        (["hyperfine"], False),
+    ]
+
+
+@pytest.mark.parametrize("programs", [{}, {"apt-get": ""}], ids=["no package", "no root"])
+def test_a_host_goes_on_without_hyperfine(survey, system, programs):
+    system(programs, user=1000)
+    assert survey.plan([TOOLS["hyperfine"]], may_become=False)["steps"] == []

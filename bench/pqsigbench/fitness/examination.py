@@ -1,5 +1,6 @@
 """Putting every host through the steps of a run that need no build, all at once and against one deadline."""
 
+import re
 import threading
 import time
 from collections.abc import Mapping
@@ -14,6 +15,7 @@ from pqsigbench.fitness.verdict import Verdict, sentence
 from pqsigbench.hosts import provision
 from pqsigbench.hosts.connection import HostFailedError, connect
 from pqsigbench.hosts.inventory import Host, Listed
+from pqsigbench.pipeline import slurm
 from pqsigbench.raw.schema import HostCheck
 
 MAX_SECONDS = 45
@@ -23,6 +25,8 @@ AMPLE_BYTES = 3 * 10**9
 
 def examine(listed: Listed, seconds: float) -> tuple[Verdict, list[Verdict]]:
     """The controller's verdict, and each host's in order."""
+    if any(isinstance(host, Host) and host.slurm is not None for host in listed.values()):
+        slurm.forget_inherited_options()
     examination = _Examination(listed, seconds)
     threads = ThreadPoolExecutor(len(listed))
     try:
@@ -81,7 +85,7 @@ class _Examination:
             with slurm_node.shared_files() as shared:
                 self._visit(verdict, borrowed, shared)
         except HostFailedError as error:
-            if slurm_node.NO_ROOM in str(error):
+            if re.search(slurm_node.NO_ROOM, str(error)):
                 verdict.examined = False
                 raise HostFailedError(
                     "Slurm would take its jobs, but no such node is free. Check again later"
@@ -131,11 +135,11 @@ class _Examination:
             verdict.obstacles.append(lead + found["obstacle"])
         if found["to_install"]:
             verdict.notes.append(f"{lead}The run will install {', '.join(found['to_install'])}.")
-        # Rust, the one optional tool, is never cross-compiled.
+        # Rust, the one optional tool of a build, is never cross-compiled.
         for tool in [] if lead else found["left_out"]:
             verdict.warnings.append(
                 f"{tool} is missing or too old, and the run cannot install it. "
-                "Install it by hand, or the implementations that need it are left out."
+                "Install it by hand, or the cells that need it are left out."
             )
 
     def _await_rest(self, host: Host) -> None:

@@ -11,7 +11,8 @@ from pqsigbench import paths
 from pqsigbench.errors import UserError
 from pqsigbench.pipeline import slurm
 
-NO_ROOM = "Unable to allocate resources"
+NO_ROOM = "Unable to allocate resources: .*(busy|not available|Immediate execution|timed out|unavailable)"
+"""Any other reason after these words is a refusal, which waiting does not end."""
 _OPTIONS = {"mem_mb": "mem", "cpus": "cpus-per-task", "runtime_minutes": "time"}
 
 
@@ -21,7 +22,8 @@ def expected_start(node: Mapping[str, str], seconds: float) -> str:
         raise UserError(
             "it is a kind of Slurm node, and this machine has no sbatch. Run pqsigbench where it is"
         )
-    command = ["sbatch", "--test-only", "--exclusive", *_options(node), "--wrap=true"]
+    memory = [] if "mem_mb" in node else ["--mem-per-cpu=0"]
+    command = ["sbatch", "--test-only", "--exclusive", *memory, *_options(node), "--wrap=true"]
     try:
         done = subprocess.run(command, input="", capture_output=True, text=True, timeout=seconds, check=False)
     except subprocess.TimeoutExpired:

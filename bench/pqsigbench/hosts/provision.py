@@ -60,9 +60,9 @@ def provision_controller(purposes: list[str], log: Path) -> None:
     survey, missing = _survey(purposes)
     try:
         if survey["plan"](missing, may_become=False)["steps"]:
-            print(f"Installing {survey['names'](missing)}. The log is {log}", file=sys.stderr)
+            _say(f"Installing {survey['names'](missing)}. The log is {log}")
             here = Host(name="controller", local=True, python=sys.executable)
-            run_playbook(None, here, purposes, log, _CONTROLLER_TIMEOUT_SECONDS)
+            run_playbook(None, here, purposes, log, _CONTROLLER_TIMEOUT_SECONDS, _say)
     except (survey["ObstacleError"], UserError) as error:
         raise UserError("This machine is not ready. " + str(error).replace("Run there: ", "Run:\n")) from None
 
@@ -81,6 +81,10 @@ def cross_purposes_of(host: Host, architecture: str) -> list[str]:
 
 def tools_catalogue() -> list[dict[str, Any]]:
     return list(YAML(typ="safe").load(_ROLE / "vars" / "main.yml")["tools_catalogue"])
+
+
+def _say(text: str) -> None:
+    print(text, file=sys.stderr)
 
 
 def _survey(purposes: list[str]) -> tuple[dict[str, Any], list[dict[str, Any]]]:
@@ -106,7 +110,7 @@ def main(arguments: list[str] | None = None) -> int:
             purposes = [*purposes, *(purpose for host in local for purpose in purposes_of(host))]
         provision_controller(purposes, paths.cache_dir() / "provision.log")
     except UserError as error:
-        print(error, file=sys.stderr)
+        _say(str(error))
         # Tables and figures need no TeX.
         return 0 if options.task == "report" else 1
     return 0

@@ -24,7 +24,8 @@ from pqsigbench.hosts.ssh_failures import explain_ssh_failure, own_words, public
 INSTALL_SECONDS = 2 * 3600
 _START_SECONDS = 120
 _INSTALL_TASK = "Run the package manager"
-_RESULT = re.compile(r"^(?:ok|fatal|failed): .*? => (\{.*\})$", re.MULTILINE)
+_RESULT = re.compile(r"^(?:ok|changed|fatal|failed): .*? => (\{.*\})$", re.MULTILINE)
+_ERROR = re.compile(r"^\[ERROR\]: (.+)", re.MULTILINE)
 # Ansible gets SIGTERM when the input closes: at a time limit, or however this process ends.
 _UNTIL_INPUT_CLOSES = 'exec 3<&0; (read -r _ <&3; kill 0) >/dev/null 2>&1 & exec "$@" </dev/null 3<&-'
 # All else is as the user has configured it.
@@ -69,10 +70,15 @@ def run_playbook(
         folders = {"ANSIBLE_ROLES_PATH": str(paths.ANSIBLE / "roles"), "ANSIBLE_LOCAL_TEMP": scratch}
         status, output = _run(command, source.environment() | _SETTINGS | folders, log, timeout_seconds)
     results = [json.loads(each) for each in _RESULT.findall(output)]
+    for result in results:
+        # An optional tool's, or an update's, which may be why a later step finds no package.
+        if result.get("rc") and result.get("item", {}).get("required") is False:
+            tell(own_words(_words_of(result), "The package manager"))
     if status or not results:
-        raise UserError(
-            _reason(host, results[-1] if results else {}, tell) or f"Ansible stopped early. See {log.name}."
-        )
+        if reason := _reason(host, results[-1] if results and results[-1].get("rc") != 0 else {}, tell):
+            raise UserError(reason)
+        tell(own_words(next(iter(_ERROR.findall(output)), output), "Ansible"))
+        raise UserError(f"Ansible stopped early. See {log.name}.")
     return str(json.loads(results[0]["stdout"])["architecture"])
 
 
@@ -152,8 +158,13 @@ def _ssh_complaint(host: Host) -> str:
     return done.stderr.decode(errors="replace")
 
 
+def _words_of(result: dict[str, Any]) -> str:
+    places = ("stderr", "module_stderr", "stdout", "module_stdout", "msg")
+    return next((str(result[place]) for place in places if result.get(place)), "")
+
+
 def _reason(host: Host, result: dict[str, Any], tell: Callable[[str], object]) -> str:
-    said = str(result.get("stderr") or result.get("module_stderr") or result.get("msg") or "")
+    said = _words_of(result)
     if "module_stderr" in result and (finding := _unfit_python(host)):
         return f"{finding[0].upper()}{finding[1:]}."
     if result.get("unreachable") and "Broken pipe" in said:
@@ -165,4 +176,6 @@ def _reason(host: Host, result: dict[str, Any], tell: Callable[[str], object]) -
     users = [each.removeprefix("User=") for each in host.ssh_command if each.startswith("User=")]
     for word in {*host.ssh_command[-1:], *users, getpass.getuser()} - {host.name, "root"}:
         reason = re.sub(rf"(?<![\w-]){re.escape(word)}(?![\w-])", "...", reason)
+    if "..." in reason and not result.get("unreachable"):
+        tell(own_words(said, "It"))
     return reason

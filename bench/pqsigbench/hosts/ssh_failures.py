@@ -6,10 +6,11 @@ TURNED_AWAY = (
     "It closed the connection before the login, as sshd does when too many arrive at once. "
     "Check its MaxStartups, and any gateway."
 )
+NEW_HOST_KEY = "Its host key has changed. If you know why, run ssh-keygen -R for it."
 ATTEMPTS_WHEN_TURNED_AWAY = 4
 # The first that matches wins.
 _CAUSES = {
-    "HOST IDENTIFICATION HAS CHANGED": "Its host key has changed. If you know why, run ssh-keygen -R for it.",
+    "HOST IDENTIFICATION HAS CHANGED": NEW_HOST_KEY,
     "Host key verification failed": "Its host key is not known. Log in once with ssh, and check the key.",
     "Bad configuration option|Bad owner or permissions": "ssh refuses its own configuration file. Mend that.",
     "Too many authentication failures": "It refused after too many keys. Set IdentitiesOnly yes for it.",
@@ -31,9 +32,9 @@ def explain_ssh_failure(said: str) -> str:
     return next((cause for words, cause in _CAUSES.items() if re.search(words, said)), fallback.strip())
 
 
-def own_words(said: str) -> str:
+def own_words(said: str, program: str = "ssh") -> str:
     """For the terminal and the log only, as they may hold the address."""
-    return f"ssh said: {_last_lines(said, 3)}"
+    return f"{program} said: {_last_lines(said, 3)}"
 
 
 def public(said: str) -> str:

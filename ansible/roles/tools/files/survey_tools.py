@@ -40,21 +40,22 @@ def plan(missing: list[dict[str, Any]], may_become: bool) -> dict[str, Any]:
         raise ObstacleError(f"It lacks {names(unpackaged)}. No package is known there: install by hand.")
     everything = _packages(missing, manager)
     become = bool(everything) and manager != "brew" and os.geteuid() != 0
-    if become and not may_become and _output("sudo", "-n", "true") is None:
+    if become and not may_become and (refusal := _refusal_of_sudo()):
         if required:
-            line = _one_line(everything, manager)
-            raise ObstacleError(f"It lacks {names(missing)}, and installing needs root. Run there: {line}")
-        everything = []
+            cause = f"It lacks {names(missing)}, and installing needs root ({refusal})."
+            raise ObstacleError(f"{cause} Run there: {_one_line(everything, manager)}")
+        missing = []
     needed = _packages(required, manager)
-    wanted = [package for package in everything if package not in needed]
-    steps = [_install(each, manager, required=each is needed) for each in (needed, wanted) if each]
+    # Each by itself, so that a package which the system does not offer costs no other.
+    wanted = ([each for each in _packages([tool], manager) if each not in needed] for tool in missing)
+    steps = [_install(each, manager, required=each is needed) for each in (needed, *wanted) if each]
     if steps and manager == "apt":
         # One broken repository fails the update, though the others serve.
         steps.insert(0, {"argv": ["apt-get", "update"], "required": False, "installs": False})
         if flock := _which("flock"):
             # Several hosts may be one machine, and `apt-get update` does not wait for another.
             steps = [step | {"argv": [flock, "/var/lib/apt", *step["argv"]]} for step in steps]
-    return {"steps": steps, "become": become}
+    return {"steps": steps, "become": become, "original_sudo": _original_sudo() if become else None}
 
 
 def names(tools: list[dict[str, Any]]) -> str:
@@ -66,6 +67,18 @@ def search_path() -> str:
     preferred = [Path.home() / ".cargo/bin", *sorted(Path("/usr/lib").glob("rust-1.*/bin"), reverse=True)]
     folders = [*map(str, preferred), *os.get_exec_path(), "/opt/homebrew/bin", "/usr/local/bin"]
     return os.pathsep.join(folder for folder in dict.fromkeys(folders) if os.access(folder, os.X_OK))
+
+
+def _refusal_of_sudo() -> str:
+    if (sudo := _which("sudo")) is None:
+        return "there is no sudo"
+    done = subprocess.run([sudo, "-n", "true"], stdin=subprocess.DEVNULL, capture_output=True, check=False)
+    return " ".join(done.stderr.decode(errors="replace").split()) or "sudo refuses" if done.returncode else ""
+
+
+def _original_sudo() -> str | None:
+    """Ansible waits in vain for the prompt of sudo-rs. Ubuntu keeps the original beside it."""
+    return _which("sudo.ws") if "sudo-rs" in (_output("sudo", "--version") or "") else None
 
 
 def _is_present(tool: dict[str, Any]) -> bool:

@@ -9,6 +9,13 @@
     tools_plan: "{{ tools_survey.stdout | from_json }}"
   when: tools_plan.steps is truthy
   block:
+    - name: Pass over sudo-rs, unless the user has chosen a program
+      ansible.builtin.set_fact:
+        ansible_sudo_exe: "{{ tools_plan.original_sudo }}"  # noqa: var-naming[no-role-prefix]
+      when:
+        - tools_plan.original_sudo is truthy
+        - lookup('ansible.builtin.config', 'become_exe', plugin_type='become', plugin_name='sudo') == 'sudo'
+
     # Ansible's apt module would first install python3-apt, and its core has no module for Homebrew.
     # The pipeline knows this task by its name, and gives it more time.
     - name: Run the package manager

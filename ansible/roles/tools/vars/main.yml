@@ -16,14 +16,14 @@ tools_versions:
   openssl: {name: OpenSSL, oldest: "3.0", newest: "3.5", fix: add a newer one to CMAKE_PREFIX_PATH}
   hyperfine:
     name: hyperfine
-    oldest: "1.12"
+    oldest: &oldest_hyperfine "1.12"
     newest: "2.0"
     costs: the cold starts
     fix: run `cargo install hyperfine`
   # An implementation that needs a later one says so in configs/schemes.yml.
   cargo:
     name: Rust
-    oldest: &oldest_rust "1.82"
+    oldest: "1.82"
     newest: "1.96"
     costs: the implementations in Rust
     fix: install a newer one with rustup
@@ -59,7 +59,8 @@ tools_catalogue:
   - name: Rust
     purposes: [build]
     commands: [cargo, rustc]
-    at_least: *oldest_rust
+    # What every implementation in configs/schemes.yml builds with.
+    at_least: "1.85"
     # Without it, only the implementations in Rust are left out.
     optional: true
     packages:
@@ -67,8 +68,8 @@ tools_catalogue:
       debian-11: []
       debian-12: [cargo-web]
       ubuntu-20.04: []
-      ubuntu-22.04: [cargo-1.82]
-      ubuntu-24.04: [cargo-1.82]
+      ubuntu-22.04: [cargo-1.89]
+      ubuntu-24.04: [cargo-1.89]
       dnf: [cargo]
       brew: [rust]
 
@@ -83,6 +84,9 @@ tools_catalogue:
   - name: hyperfine
     purposes: [measure]
     commands: [hyperfine]
+    at_least: *oldest_hyperfine
+    # Without it, only the cold starts are left out.
+    optional: true
     packages: {apt: [hyperfine], dnf: [hyperfine], brew: [hyperfine]}
 
   - name: a compiler for AArch64
@@ -161,8 +165,11 @@ tools_catalogue:
     packages: {apt: [openssh-server], dnf: [openssh-server]}
   - name: an AArch64 emulator
     purposes: [test]
-    commands: [mmdebstrap, qemu-aarch64-static, proot]
-    packages: {apt: [mmdebstrap, debian-archive-keyring, qemu-user-static, proot]}
+    commands: [mmdebstrap, proot]
+    files: [/usr/bin/qemu-aarch64*]
+    packages:
+      apt: [mmdebstrap, debian-archive-keyring, qemu-user-static, proot]
+      ubuntu-26.04: [mmdebstrap, debian-archive-keyring, qemu-user, proot]
   - name: the tools that start a test cluster
     purposes: [test]
     commands: [mmdebstrap, unshare, nsenter, ip, hostname]

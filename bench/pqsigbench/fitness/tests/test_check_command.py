@@ -111,6 +111,16 @@ def test_a_slurm_host_needs_sbatch(check, monkeypatch):
     assert (status, "this machine has no sbatch" in said["node"]) == (1, True)
 
 
+def test_a_refusal_by_srun_is_told_and_not_taken_for_a_busy_cluster(check, tmp_path, monkeypatch):
+    refusal = "Unable to allocate resources: Invalid qos specification"
+    for name, script in {"sbatch": "true", "srun": f"echo srun: error: {refusal} >&2; exit 1"}.items():
+        (tmp_path / name).write_text(f"#!/bin/sh\n{script}\n")
+        (tmp_path / name).chmod(0o755)
+    monkeypatch.setenv("PATH", f"{tmp_path}:{os.environ['PATH']}")
+    _, said = check({"node": {"pqsigbench_slurm": {}}})
+    assert re.match(f"NOT FIT.*{refusal}", said["node"], re.DOTALL)
+
+
 def test_a_folder_without_an_inventory_is_told_to_make_one(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     assert main(["check"]) == 2
@@ -167,7 +177,8 @@ def test_slurm_nodes_are_checked_on_a_node_of_their_kind(tmp_path):
     with slurm_cluster(tmp_path / "cluster") as cluster:
         cluster.run("sbatch", "--exclusive", "--constraint=kind-b", "--output=/dev/null", "--wrap=sleep 600")
         wait_until(lambda: cluster.run("squeue", "--noheader", "--states=running"), "beta is busy", 60)
-        command = [*cluster.enter, PQSIGBENCH, "check", "-C", "host_timeout_seconds=24"]
+        of_another_job = ["env", "SLURM_JOB_ID=1", "SBATCH_GRES=gpu:9"]
+        command = [*cluster.enter, *of_another_job, PQSIGBENCH, "check", "-C", "host_timeout_seconds=24"]
         done = subprocess.run(command, cwd=study, capture_output=True, text=True)
         ran_on = cluster.run("squeue", "--noheader", "--states=all", "--name=pqsigbench-check", "--format=%N")
         assert not cluster.run("squeue", "--noheader", "--states=pending")

@@ -4,6 +4,7 @@ import json
 import subprocess
 import sys
 import threading
+from pathlib import Path
 
 import psutil
 import pytest
@@ -48,7 +49,7 @@ def has_ended(pid):
         ("exit 0", "fault", "it ended without a result"),
         ("kill -KILL $$", "memory", "it was killed"),
         ("sleep 600 & wait", "time", "it gave no answer within 2 s"),
-        ('echo "$HOME/secret" >&2; exit 1', "fault", "~/secret"),
+        (f'echo "{Path.home()}/secret" >&2; exit 1', "fault", "~/secret"),
     ],
 )
 def test_each_way_to_fail_is_told_apart(host, tmp_path, script, kind, reason):

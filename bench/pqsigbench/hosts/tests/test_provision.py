@@ -45,9 +45,9 @@ def apt(tmp_path, monkeypatch):
     return apt
 
 
-def provision_one(folder, variables, seconds=120):
+def provision_one(folder, variables, seconds=120, tell=bool):
     inventory = write_inventory(folder / "hosts.yml", {"one": variables})
-    return provision.provision_host(inventory, load_inventory(inventory)[0], folder / "log", seconds)
+    return provision.provision_host(inventory, load_inventory(inventory)[0], folder / "log", seconds, tell)
 
 
 def provision_here(folder, seconds=120, **variables):
@@ -121,9 +121,11 @@ def test_the_cause_is_found_when_ssh_ends_before_ansible_writes_to_it(tmp_path):
 def test_a_reason_holds_no_address_and_no_user():
     host = Host(name="pi", ssh_command=["ssh", "-o", "User=zoe", "board7"])
     said = "zoe may not run sudo on board7 (10.1.2.3), see /home/other/log or ask me@lab"
-    assert provision_playbook._reason(host, {"stderr": said}, print) == (
+    told = []
+    assert provision_playbook._reason(host, {"stderr": said}, told.append) == (
         "... may not run sudo on ... (...), see .../log or ask ..."
     )
+    assert told == [f"It said: {said}"]
 
 
 def test_settings_for_interactive_logins_do_not_reach_the_ssh_command(tmp_path):
@@ -218,7 +220,11 @@ def test_a_missing_tool_is_installed_once_despite_a_broken_repository(apt, tmp_p
 
 @pytest.mark.parametrize(
     ("script", "reason"),
-    [("echo E: No space left >&2; exit 100", "No space left"), ("", "still lacks a widget")],
+    [
+        ("echo E: No space left >&2; exit 100", "No space left"),
+        ("echo held back; exit 1", "held back"),
+        ("", "still lacks a widget"),
+    ],
 )
 def test_an_installation_that_fails_or_does_not_help_is_a_failure(apt, tmp_path, script, reason):
     apt(script)
@@ -227,7 +233,39 @@ def test_an_installation_that_fails_or_does_not_help_is_a_failure(apt, tmp_path,
 
 def test_a_playbook_that_cannot_start_fails_the_host(apt, tmp_path):
     (paths.ANSIBLE / "provision.yml").write_text("- [")
-    assert "stopped early" in provision_here(tmp_path)
+    told = []
+    assert "stopped early" in provision_one(tmp_path, {"ansible_connection": "local"}, tell=told.append)
+    assert "Ansible said: YAML parsing failed" in told[0]
+
+
+def test_an_optional_tool_that_cannot_be_installed_costs_no_host_and_the_reason_is_told(apt, tmp_path):
+    catalogue = WIDGET_CATALOGUE.replace("commands:", "optional: true, commands:")
+    (paths.ANSIBLE / "roles/tools/vars/main.yml").write_text(catalogue)
+    apt('[ "$1" = update ] || { echo E: Unable to locate package widget >&2; exit 100; }')
+    told = []
+    assert provision_one(tmp_path, {"ansible_connection": "local"}, tell=told.append) is None
+    assert told == ["The package manager said: E: Unable to locate package widget"]
+
+
+@pytest.mark.parametrize(
+    ("version", "chosen", "used"),
+    [
+        ("sudo-rs 0.2.13", {}, "sudo.ws"),
+        ("sudo-rs 0.2.13", {"ansible_become_exe": "own-sudo"}, "own-sudo"),
+        ("Sudo version 1.9.17", {}, "sudo"),
+    ],
+)
+def test_sudo_rs_is_passed_over_unless_the_user_has_chosen(apt, tmp_path, monkeypatch, version, chosen, used):
+    sudo = f'[ "$1" = --version ] && exec echo {version}\n[ "$2" = true ] || touch "$0.used"\n{SUDO}'
+    apt(INSTALLS, sudo)
+    for name in ("sudo.ws", "own-sudo"):
+        shutil.copy(tmp_path / "bin/sudo", tmp_path / "bin" / name)
+    # So that root, too, has to become root.
+    survey = paths.ANSIBLE / "roles/tools/files/survey_tools.py"
+    survey.write_text(survey.read_text().replace("os.geteuid()", "1000"))
+    monkeypatch.setenv("ANSIBLE_BECOME_ALLOW_SAME_USER", "true")
+    assert provision_here(tmp_path, **chosen) is None
+    assert [file.stem for file in tmp_path.glob("bin/*.used")] == [used]
 
 
 def test_the_controller_starts_ansible_only_while_something_is_missing(apt, monkeypatch):
