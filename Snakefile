@@ -3,11 +3,12 @@
 from snakemake.utils import available_cpu_count
 
 from pqsigbench.pipeline.invocation import Invocation
-from pqsigbench_analysis.terminal.summary import print_summary
+from pqsigbench_analysis.terminal.summary import failures_in_the_report, print_summary
 
 invocation = Invocation(workflow)
 graph = invocation.graph
 results = graph.results
+invocation.listen(logger, failures_in_the_report)
 
 # `--cores` only bounds how many jobs run at once. This shares out the controller's own processors.
 PROCESSORS = available_cpu_count()
@@ -17,6 +18,10 @@ workflow.register_resource("playbooks", 16)
 
 onstart:
     invocation.start(logger)
+
+
+onsuccess:
+    invocation.end(failures_in_the_report)
 
 
 onerror:

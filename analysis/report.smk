@@ -15,7 +15,7 @@ from pqsigbench_analysis.paper.settings import load_settings, settings_files
 from pqsigbench_analysis.paper.typesetting import missing_tex
 
 CHAINS = graph.configs / "chains"
-# For the schemes that are known by size alone.
+# It gives each scheme its labels, and lists those that are known by size alone.
 CATALOGUE = [graph.configs / "additions.yml", graph.configs / "schemes.yml", WORKFLOW / "configs" / "schemes.yml"]
 # A mistake in a chain file or in the paper's settings must not wait for the end of a measurement.
 with invocation.endings.outside_a_job():
@@ -44,7 +44,7 @@ analysis_step = lambda name, after=(), data=(), options=(), code=(), more=(), **
 )
 TABLES = analysis_step(
     "tables",
-    data=[results.raw, results.answers, results.host_failures],
+    data=[results.raw, results.host_failures, *CATALOGUE],
     options=[f"--featured-host={graph.options.featured_host}", *(f"--run={run}" for run in graph.options.run)],
 )
 FIGURES = analysis_step("figures", after=[TABLES])

@@ -4,6 +4,7 @@ import argparse
 import sys
 from pathlib import Path
 
+from pqsigbench.config.catalogue import load_catalogue
 from pqsigbench.errors import run_plainly
 from pqsigbench.paths import WORKFLOW, Results
 from pqsigbench_analysis.capacity.chain_files import load_chains
@@ -33,7 +34,7 @@ def _run(arguments: argparse.Namespace) -> int:
     results, configs = Results(arguments.results.absolute(), arguments.campaign), arguments.configs
     match arguments.step:
         case "tables":
-            write_tables(results, arguments.featured_host, arguments.run)
+            write_tables(results, arguments.featured_host, arguments.run, load_catalogue(configs))
         case "figures":
             figures.write_figures(results.report)
         case "headroom":

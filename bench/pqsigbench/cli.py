@@ -5,8 +5,10 @@ import importlib
 import sys
 from collections.abc import Sequence
 from importlib.metadata import version
+from typing import NoReturn
 
 from pqsigbench.errors import run_plainly
+from pqsigbench.printing import as_text
 
 # Each module has add_arguments(parser) and run(arguments).
 _COMMANDS = {
@@ -22,9 +24,14 @@ _COMMANDS = {
 }
 
 
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        super().error(as_text(message))
+
+
 def main(argv: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if argv is None else argv)
-    parser = argparse.ArgumentParser(
+    parser = _Parser(
         prog="pqsigbench", description="Measures what post-quantum signatures cost a blockchain."
     )
     parser.add_argument("--version", action="version", version=f"%(prog)s {version('pqsigbench')}")

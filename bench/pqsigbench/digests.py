@@ -6,6 +6,8 @@ import json
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from pqsigbench.paths import ANSWER
+
 _NOT_READ = {"tests", "__pycache__"}
 
 
@@ -32,7 +34,7 @@ def content_digest(paths: Sequence[Path], skipped: set[str] | None = None) -> by
 def _entries(path: Path, skipped: set[str]) -> Iterator[Path]:
     if path.is_dir():
         for entry in sorted(path.iterdir()):
-            if entry.name not in skipped and not entry.name.startswith("."):
+            if entry.name not in skipped and (entry.name == ANSWER or not entry.name.startswith(".")):
                 yield entry
                 yield from _entries(entry, skipped) if entry.is_dir() else ()
     elif path.exists():

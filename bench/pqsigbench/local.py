@@ -4,7 +4,8 @@ import functools
 from pathlib import Path
 
 from pqsigbench.atomic import write_atomically
-from pqsigbench.building.builder import HARNESS, Builder, NotBuilt
+from pqsigbench.building.blueprint import HARNESS
+from pqsigbench.building.builder import Builder, NotBuilt
 from pqsigbench.config.catalogue import Catalogue, load_catalogue
 from pqsigbench.errors import UserError
 from pqsigbench.hosts.connection import HostFailedError, connect, print_notice

@@ -9,6 +9,8 @@ _PACKAGE = Path(__file__).resolve().parent
 WORKFLOW = _PACKAGE / "workflow" if (_PACKAGE / "workflow").is_dir() else _PACKAGE.parents[1]
 NATIVE = WORKFLOW / "bench" / "native"
 ANSIBLE = WORKFLOW / "ansible"
+ANSWER = ".current.json"
+"""Hidden, so that `HOST/*` names the host's runs alone."""
 
 
 def configs_dir() -> Path:
@@ -47,6 +49,5 @@ class Results:
     def host_failures(self) -> Path:
         return self.work / "failures"
 
-    @property
-    def answers(self) -> Path:
-        return self.work / "answers"
+    def answer(self, host: str) -> Path:
+        return self.raw / host / ANSWER

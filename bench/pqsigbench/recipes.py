@@ -26,6 +26,8 @@ def recipe(catalogue: Catalogue, implementation: str) -> Recipe:
         "PQSB_FLAGS": ";".join(chosen.flags),
     }
     if chosen.module == "submission":
+        definitions["PQSB_ALGORITHMS"] = ""
+        definitions["PQSB_SIGNATURES_PER_KEY"] = str(chosen.signatures_per_key or 0)
         definitions["PQSB_REQUIRED_FEATURES"] = ";".join(chosen.cpu_features)
         definitions["PQSB_EXCLUDE"] = ";".join(chosen.exclude)
     return Recipe(f"modules/{chosen.module}", definitions)

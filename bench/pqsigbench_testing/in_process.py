@@ -15,6 +15,7 @@ from typing import Any
 from unittest import mock
 
 from pqsigbench import cli
+from pqsigbench.commands import run
 from pqsigbench.errors import UserError
 from pqsigbench.hosts.inventory import Listed, read_inventory
 from pqsigbench.pipeline import study_plan
@@ -30,8 +31,8 @@ def snakemake(folder: Path, words: Sequence[str], skipping: Collection[str] = ()
 
 
 def pqsigbench(folder: Path, words: Sequence[str], skipping: Collection[str] = ()) -> tuple[int, str]:
-    """The same for our own command, which would end by becoming `python -m snakemake`."""
-    with mock.patch("os.execv", lambda _, command: _snakemake(command[3:], skipping)):
+    """The same for our own command, which ends by calling Snakemake."""
+    with mock.patch.object(run, "_snakemake", lambda words: _snakemake(words, skipping)):
         return _captured(folder, lambda: cli.main(words))
 
 

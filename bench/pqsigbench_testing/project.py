@@ -17,6 +17,8 @@ from typing import Any
 from pqsigbench.paths import WORKFLOW, Results, cache_dir
 from pqsigbench.pipeline.options import Options
 from pqsigbench.pipeline.study_plan import StudyPlan
+from pqsigbench.raw.schema import Answer
+from pqsigbench.raw.selection import read_answers
 from pqsigbench.raw.store import Run, find_runs, read_host_failures
 from pqsigbench_testing import in_process
 from pqsigbench_testing.hosts import SshHost, write_inventory
@@ -101,15 +103,19 @@ class Project:
         assert not stored.unreadable
         return [run for run in stored.runs if host in (None, run.folder.parent.name)]
 
+    def answer(self, host: str) -> Answer:
+        return read_answers(self.results)[host]
+
     def failed_hosts(self) -> dict[str, str]:
         return {note.host: note.reason for note in read_host_failures(self.results.host_failures)}
 
     def raw_hashes(self) -> dict[Path, str]:
-        files = (file for file in self.results.raw.rglob("*") if file.is_file())
+        """Of the files of its runs."""
+        files = (file for file in self.results.raw.glob("*/*/**/*") if file.is_file())
         return {file: hashlib.sha256(file.read_bytes()).hexdigest() for file in files}
 
     def staged_rounds(self, host: str) -> int:
-        return len(list((self.results.work / "staging" / host).glob("round-*.json")))
+        return len(list((self.results.work / "staging" / host).glob("*/round-*.json")))
 
     def table(self, name: str) -> list[dict[str, str]]:
         with (self.results.report / "tables" / f"{name}.csv").open(

@@ -19,6 +19,7 @@ from pqsigbench_testing.unavailable import unavailable
 
 NODES = {"alpha": ("kind-a", "either"), "beta": ("kind-b", "either")}
 PARTITION = "main"
+DEFAULT_MEMORY_MB = 500
 
 _PACKAGES = "slurm-client,slurm-wlm-basic-plugins,slurmctld,slurmd"
 _ARCHITECTURES = {"x86_64": "amd64", "aarch64": "arm64"}
@@ -132,11 +133,12 @@ SlurmdSpoolDir=/etc/slurm/%n
 SlurmdPidFile=/etc/slurm/%n/pid
 SlurmdParameters=config_overrides
 ProctrackType=proctrack/linuxproc
-TaskPlugin=task/none
+TaskPlugin=task/affinity
 MpiDefault=none
 MailProg=/bin/true
 SelectType=select/cons_tres
-SelectTypeParameters=CR_CPU
+SelectTypeParameters=CR_CPU_Memory
+DefMemPerNode={DEFAULT_MEMORY_MB}
 # A job that waits holds up later ones until the backfill runs, by default for 30 s.
 SchedulerParameters=batch_sched_delay=0,sched_min_interval=100000,sched_interval=1,bf_interval=1
 ReturnToService=2
@@ -144,5 +146,6 @@ KillWait=5
 # With no accounting database, squeue is all that remembers a finished job.
 MinJobAge=43200
 {nodes}
-PartitionName={PARTITION} Nodes=ALL Default=YES
+# As some sites do, it binds a task to one CPU, however many its job has.
+PartitionName={PARTITION} Nodes=ALL Default=YES CpuBind=thread
 """

@@ -2,20 +2,25 @@
 
 from pathlib import Path
 
+from pqsigbench.config.catalogue import load_catalogue
 from pqsigbench.errors import UserError
-from pqsigbench.paths import Results
+from pqsigbench.paths import Results, configs_dir
 from pqsigbench.raw.selection import Part, SelectedHost, select_runs
 from pqsigbench.raw.store import MANIFEST, open_run
 from pqsigbench_analysis.loading.hosts import LoadedHost
+from pqsigbench_analysis.loading.labels import labelled
 
 
 def host_at(folder: Path) -> LoadedHost:
     """A host's current results, or a run with those that it extends."""
-    folder = folder.resolve()
+    return LoadedHost(labelled(_selected_at(folder.resolve()), load_catalogue(configs_dir())))
+
+
+def _selected_at(folder: Path) -> SelectedHost:
     run = open_run(folder) if (folder / MANIFEST).exists() else None
     if run and not run.manifest.extends:
         cells = [cell.id for cell in run.manifest.cells]
-        return LoadedHost(SelectedHost(run.manifest.host, [Part(run, frozenset(cells))], cells, 0, []))
+        return SelectedHost(run.manifest.host, [Part(run, frozenset(cells))], cells, 0, [])
     if not run and not any(folder.glob(f"*/{MANIFEST}")):
         raise UserError(f"{folder} holds no run. Name a folder like results/raw/CAMPAIGN/HOST/RUN.")
     own = folder.parent if run else folder
@@ -30,4 +35,4 @@ def host_at(folder: Path) -> LoadedHost:
         raise damaged[0]
     if len(hosts) != 1:
         raise UserError(f"{folder} holds runs from different hardware. Name the folder of one run.")
-    return LoadedHost(hosts[0])
+    return hosts[0]

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from pqsigbench.raw.schema import HostCheck, HostWarning, Manifest, SourceRecord
+from pqsigbench.raw.selection import SelectedHost
 from pqsigbench_analysis.loading.hosts import LoadedHost
 from pqsigbench_analysis.tables.columns import Row
 from pqsigbench_analysis.tables.comparisons import Noise
@@ -75,19 +76,26 @@ def noise_warnings(manifest: Manifest, noise: Noise) -> Iterator[HostWarning]:
         )
 
 
-def unlike_featured(
-    runs: list[Manifest], featured: list[Manifest], featured_host: str
-) -> Iterator[HostWarning]:
+def unlike_featured(host: SelectedHost, featured: SelectedHost) -> Iterator[HostWarning]:
     """Runs copied in from elsewhere, or left from before a change, need not have measured the same thing."""
-    ours, theirs = sources_of(runs), sources_of(featured)
-    differences = [name for name in sorted(ours.keys() & theirs.keys()) if ours[name] != theirs[name]]
-    differences += ["native code"] * bool(unlike_native_code(runs, featured))
-    differences += ["campaign settings"] * (runs[0].settings != featured[0].settings)
+    runs, others = ([part.run.manifest for part in each.parts] for each in (host, featured))
+    if host.fingerprints and featured.fingerprints:
+        # Other tools make another binary of one code, and a comment makes other code of one binary.
+        shared = sorted(host.fingerprints.keys() & featured.fingerprints.keys())
+        pairs = ((name, host.fingerprints[name], featured.fingerprints[name]) for name in shared)
+        differences = [
+            f"the code of {n}" for n, a, b in pairs if a.inputs != b.inputs and a.sha256 != b.sha256
+        ]
+    else:
+        ours, theirs = sources_of(runs), sources_of(others)
+        differences = [name for name in sorted(ours.keys() & theirs.keys()) if ours[name] != theirs[name]]
+        differences += ["native code"] * bool(unlike_native_code(runs, others))
+    differences += ["campaign settings"] * (runs[0].settings != others[0].settings)
     if differences:
         yield HostWarning(
             code="unlike",
-            message=f"Its run differs from that of {featured_host} in: {', '.join(differences)}.",
-            fix="Measure both again before comparing them, or see `pqsigbench compare`.",
+            message=f"Its run differs from that of {featured.name} in: {', '.join(differences)}.",
+            fix="A run measures only the hosts that it reaches. `pqsigbench compare` lists what differs.",
         )
 
 

@@ -5,12 +5,14 @@ from collections.abc import Collection, Iterable
 from pathlib import Path
 from typing import NamedTuple
 
+from pqsigbench.config.catalogue import Catalogue
 from pqsigbench.errors import UserError, suggestion
 from pqsigbench.paths import Results
-from pqsigbench.raw.schema import HostWarning, Manifest
+from pqsigbench.raw.schema import HostWarning
 from pqsigbench.raw.selection import SelectedHost, Selection, select_runs
 from pqsigbench.raw.store import UnreadableRunError, read_host_failures
 from pqsigbench_analysis.loading.hosts import LoadedHost
+from pqsigbench_analysis.loading.labels import labelled
 from pqsigbench_analysis.tables import details, disturbance, machines, missing
 from pqsigbench_analysis.tables.columns import GENERAL, Row
 from pqsigbench_analysis.tables.comparisons import Comparisons, ranked_wins, ranking_changes
@@ -19,23 +21,32 @@ from pqsigbench_analysis.tabulation.workers import map_hosts
 from pqsigbench_analysis.workloads.registry import WORKLOADS
 
 MEASURED = (*GENERAL, *(each.TABLE for each in WORKLOADS))
+_NO_CATALOGUE = Catalogue({}, {}, {})
 
 
 class Tabulated(NamedTuple):
     """What is kept of a host once its samples have been let go."""
 
-    name: str
-    manifests: list[Manifest]
+    selected: SelectedHost
     machine: Row
     warnings: list[tuple[HostWarning, str]]
     lines: dict[str, str]
     """Its part of each table, as text, which takes a quarter of the memory that rows do."""
     wins: list[Row]
 
+    @property
+    def name(self) -> str:
+        return self.selected.name
 
-def write_tables(results: Results, featured_host: str | None = None, runs: Collection[str] = ()) -> None:
+
+def write_tables(
+    results: Results,
+    featured_host: str | None = None,
+    runs: Collection[str] = (),
+    catalogue: Catalogue = _NO_CATALOGUE,
+) -> None:
     """`runs` names stored runs to show in place of their hosts' current ones."""
-    hosts, selection = _tabulate_readable(results, runs)
+    hosts, selection = _tabulate_readable(results, runs, catalogue)
     gaps = [missing.failed_host(failure) for failure in read_host_failures(results.host_failures)]
     gaps += [missing.unreadable_run(error, results.raw) for error in selection.unreadable]
     if not hosts:
@@ -50,7 +61,7 @@ def write_hosts(report_folder: Path, hosts: list[Tabulated], gaps: list[Row]) ->
     featured = hosts[0]
     tables: dict[str, list[Row]] = defaultdict(list, missing=gaps)
     for host in hosts:
-        unlike = machines.unlike_featured(host.manifests, featured.manifests, featured.name)
+        unlike = machines.unlike_featured(host.selected, featured.selected)
         warnings = host.warnings + [(warning, host.machine["run"]) for warning in unlike]
         codes = " ".join(warning.code for warning, _ in warnings)
         tables["machines"].append(host.machine | {"featured": host is featured, "warnings": codes})
@@ -61,14 +72,17 @@ def write_hosts(report_folder: Path, hosts: list[Tabulated], gaps: list[Row]) ->
         write_lines(report_folder / "tables", table, lines)
 
 
-def _tabulate_readable(results: Results, runs: Collection[str]) -> tuple[list[Tabulated], Selection]:
+def _tabulate_readable(
+    results: Results, runs: Collection[str], catalogue: Catalogue
+) -> tuple[list[Tabulated], Selection]:
     """Some damage shows only when a run is loaded. The selection is then made again without that run."""
     damaged: list[UnreadableRunError] = []
     done: dict[str, Tabulated] = {}
     while True:
         selection = select_runs(results, runs, damaged)
+        to_do = [labelled(host, catalogue) for host in selection.hosts if host.name not in done]
         try:
-            for each in map_hosts(tabulate, [host for host in selection.hosts if host.name not in done]):
+            for each in map_hosts(tabulate, to_do):
                 done[each.name] = each
             return [done[host.name] for host in selection.hosts], selection
         except UnreadableRunError as error:
@@ -96,17 +110,18 @@ def tabulate(selected: SelectedHost) -> Tabulated:
     found += selected.warnings
     warnings = [*machines.host_warnings(host), *((warning, machine["run"]) for warning in found)]
     lines = {table.name: csv_lines(table, rows[table.name]) for table in MEASURED if table.name in rows}
-    return Tabulated(host.name, host.manifests, machine, warnings, lines, ranked_wins(pairs))
+    return Tabulated(selected, machine, warnings, lines, ranked_wins(pairs))
 
 
 def choose_host(hosts: list[SelectedHost], name: str | None, option: str) -> SelectedHost:
-    """The named one, or else the one with the most to show."""
+    """The named one, or else the one with the most to show, of those that answer the study as it is today."""
 
-    def merit(host: SelectedHost) -> tuple[bool, bool, bool, int]:
+    def merit(host: SelectedHost) -> tuple[int, ...]:
         manifest = host.parts[0].run.manifest
         failed = {failure.cell for part in host.parts for failure in part.run.manifest.failures}
         cells = len(set(host.order) - failed)
-        return cells > 0, not manifest.machine.emulated, manifest.measurement, cells
+        is_current, is_listed = host.standing == "current", host.standing != "unlisted"
+        return cells > 0, is_current, is_listed, not manifest.machine.emulated, manifest.measurement, cells
 
     by_name = {host.name: host for host in hosts}
     if name and name not in by_name:

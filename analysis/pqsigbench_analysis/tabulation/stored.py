@@ -10,10 +10,12 @@ from pathlib import Path
 import pqsigbench
 import pqsigbench_analysis
 from pqsigbench.atomic import write_atomically
+from pqsigbench.config.catalogue import load_catalogue
 from pqsigbench.digests import code_digest
 from pqsigbench.errors import UserError, suggestion
-from pqsigbench.paths import WORKFLOW, Results, cache_dir
+from pqsigbench.paths import WORKFLOW, Results, cache_dir, configs_dir
 from pqsigbench.raw.selection import SelectedHost, select_runs
+from pqsigbench_analysis.loading.labels import labelled
 from pqsigbench_analysis.tabulation.measured import choose_host, tabulate, write_hosts
 
 _PREFERRED = ("quick", "full")
@@ -41,7 +43,7 @@ def write_one_host(results: Results, name: str | None, folder: Path) -> list[str
         print(f"Warning: {error}", file=sys.stderr)
     if not selection.hosts:
         raise UserError(f"{results.raw} holds no readable run. Restore one, or measure with: pqsigbench run")
-    selected = choose_host(selection.hosts, name, "--host")
+    selected = labelled(choose_host(selection.hosts, name, "--host"), load_catalogue(configs_dir()))
     for warning in selected.warnings:
         print(f"Warning: {selected.name}: {warning.message} {warning.fix}", file=sys.stderr)
     # A designer asks again after each edit of the chain, and reading the samples takes most of the time.
@@ -53,7 +55,7 @@ def write_one_host(results: Results, name: str | None, folder: Path) -> list[str
         write_hosts(folder, [tabulate(replace(selected, earlier=None))], [])
         with contextlib.suppress(OSError):
             write_atomically(kept, Path(shutil.make_archive(str(tables), "zip", tables)).read_bytes())
-    return [each.name for each in selection.hosts if each is not selected]
+    return [each.name for each in selection.hosts if each.name != selected.name]
 
 
 def _digest(host: SelectedHost) -> str:
@@ -62,4 +64,4 @@ def _digest(host: SelectedHost) -> str:
     runs = [
         (each.run.folder.name, each.run.manifest.model_dump_json(), sorted(each.cells)) for each in host.parts
     ]
-    return hashlib.sha256(code + repr((host.name, host.order, runs)).encode()).hexdigest()
+    return hashlib.sha256(code + repr((host.name, host.order, host.warnings, runs)).encode()).hexdigest()

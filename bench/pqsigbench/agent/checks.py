@@ -9,12 +9,14 @@ from pathlib import Path
 from typing import Any
 
 from . import cgroups, processor, settings, system, topology, virtualisation
+from .processes import HostError
 from .system import CPUS, ROOT
 
 # The kernel counts in hundredths of a second, so a shorter look would be all rounding.
 GLANCE_SECONDS = 0.5
 MAX_BUSY_CPUS = 0.25
 MAX_STEAL_FRACTION = 0.025
+_LIFT_THE_QUOTA = "Lift the quota, or give it whole CPUs instead (--cpuset-cpus in Docker)."
 _TUNE = "Set pqsigbench_tune: true for this host; tuning needs root or sudo without a password."
 
 
@@ -40,16 +42,27 @@ def check(cores: list[int], since: dict[str, int] | None, root: Path = ROOT) -> 
     end = snapshot(root)
     busy = _share("busy", start, end)
     state = {
-        "governor": _governor(cores, root),
-        "turbo": _turbo(cores, root),
-        "smt": _smt(root),
+        **settings_of(cores, root),
         "load": _macos_load() if busy is None else round(busy * len(topology.online_cpus(root)), 2),
         "steal_fraction": _share("steal", since or start, end),
-        "cpu_quota": cgroups.cpu_quota(root),
         "throttled_periods": end["throttled"] - (since or start)["throttled"] if start and end else None,
     }
     found = [*_state_warnings(state), *_quota_warnings(state, root), *_machine_warnings(state, cores, root)]
     return {**state, "warnings": [{"code": code, "message": text, "fix": fix} for code, text, fix in found]}
+
+
+def settings_of(cores: list[int], root: Path = ROOT) -> dict[str, Any]:
+    return {
+        "governor": _governor(cores, root),
+        "turbo": _turbo(cores, root),
+        "smt": _smt(root),
+        "cpu_quota": cgroups.cpu_quota(root),
+    }
+
+
+def require_a_whole_cpu(root: Path = ROOT) -> None:
+    if (quota := cgroups.cpu_quota(root) or 1) < 1:
+        raise HostError(f"a quota of {quota:.3g} CPUs would make every time too long. {_LIFT_THE_QUOTA}")
 
 
 def _share(kind: str, start: dict[str, int], end: dict[str, int]) -> float | None:
@@ -104,7 +117,7 @@ def _state_warnings(state: dict[str, Any]) -> Iterator[tuple[str, str, str]]:
 
 def _quota_warnings(state: dict[str, Any], root: Path) -> Iterator[tuple[str, str, str]]:
     quota = state["cpu_quota"]
-    fix = "Lift the quota, or give it whole CPUs instead (--cpuset-cpus in Docker)."
+    fix = _LIFT_THE_QUOTA
     if quota and quota < 1:
         yield "quota", f"A quota of {quota:.3g} CPUs stops even one thread, so times are too long.", fix
     elif quota and quota < len(topology.online_cpus(root)):

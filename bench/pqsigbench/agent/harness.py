@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import json
+import os
+import shutil
 import signal
 from collections.abc import Sequence
 from pathlib import Path
 
-from . import hyperfine, processes, topology
+from . import hyperfine, inheritance, processes, topology
 from .last_words import last_words
 from .messages import FailureKind, HarnessJob, Json
 from .workspace import Workspace
@@ -15,6 +17,22 @@ from .workspace import Workspace
 _KINDS: dict[int, FailureKind] = {3: "unsupported", 4: "memory", 5: "tool"}
 """By the harness's exit status. Any other is a fault."""
 _LOGGED_CHARACTERS = 20_000
+
+
+def timed_environment() -> dict[str, str]:
+    """All that the harness gets. Allocators, loaders and libraries change their speed by other variables.
+
+    Only the folders of libraries are the user's: a cluster's compiler, or an OpenSSL that was installed
+    without root, is found no other way.
+    """
+    listed, prefixes = (
+        os.environ.get(name, "").split(os.pathsep) for name in ("LD_LIBRARY_PATH", "CMAKE_PREFIX_PATH")
+    )
+    named = [*map(Path, listed), *(Path(prefix, name) for prefix in prefixes for name in ("lib64", "lib"))]
+    # An empty or relative entry would make the working folder choose the code.
+    folders = dict.fromkeys(str(each) for each in named if each.is_absolute() and os.access(each, os.X_OK))
+    fixed = {"PATH": os.defpath, "LC_ALL": "C"}
+    return fixed | ({"LD_LIBRARY_PATH": os.pathsep.join(folders)} if folders else {})
 
 
 class HarnessError(Exception):
@@ -30,6 +48,8 @@ class HarnessRunner:
         self._binary = binary
         self._scratch = scratch
         self._timeout_seconds = timeout_seconds
+        self._environment = timed_environment()
+        inheritance.shed()
 
     def ask(self, *arguments: str) -> Json:
         output = self._run([self._binary, *arguments])
@@ -49,14 +69,17 @@ class HarnessRunner:
         return self._time_whole_process(job) if job["workload"] == "cold" else self.work("measure", job)
 
     def _time_whole_process(self, job: HarnessJob) -> Json:
+        program = shutil.which("hyperfine")
+        if program is None:
+            raise HarnessError("tool", "the host has no hyperfine")
         prepared = self.work("prepare", job)
         export = self._scratch / "hyperfine.json"
         # hyperfine would discard its own warm-up runs, and every sample is kept.
         runs = job["warmup"] + job["samples"]
         with topology.pinned(job["cores"][:1]):
             try:
-                through_shell = hyperfine.needs_shell(self._run(["hyperfine", "--version"]))
-                self._run(hyperfine.command(prepared["command"], runs, export, through_shell))
+                through_shell = hyperfine.needs_shell(self._run([program, "--version"]))
+                self._run([program, *hyperfine.arguments(prepared["command"], runs, export, through_shell)])
                 timings = json.loads(export.read_text())
                 nanoseconds = hyperfine.nanoseconds(timings, runs)
             except (HarnessError, ValueError, LookupError, TypeError) as error:
@@ -72,7 +95,7 @@ class HarnessRunner:
         return {"facts": facts, "series": series, "hyperfine": hyperfine.without_paths(timings)}
 
     def _run(self, command: Sequence[str]) -> str:
-        finished = processes.run(command, timeout=self._timeout_seconds)
+        finished = processes.run(command, timeout=self._timeout_seconds, environment=self._environment)
         if finished.status == 0:
             return finished.output
         activity, said = last_words(self._workspace.without_paths(finished.errors))

@@ -17,8 +17,8 @@ def needs_shell(printed_version: str) -> bool:
     return tuple(map(int, re.findall(r"\d+", printed_version))) < _FIRST_WITHOUT_SHELL
 
 
-def command(timed: Sequence[str], runs: int, export: Path, through_shell: bool) -> list[str]:
-    options = ["hyperfine", "--style=none", f"--command-name={_NAME}", f"--export-json={export}"]
+def arguments(timed: Sequence[str], runs: int, export: Path, through_shell: bool) -> list[str]:
+    options = ["--style=none", f"--command-name={_NAME}", f"--export-json={export}"]
     if not through_shell:
         return [*options, "--shell=none", f"--runs={runs}", shlex.join(timed)]
     # It subtracts the time of an idle shell. `exit` makes the shell start a process instead of becoming it,

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any, Literal, TypedDict
 
 Json = dict[str, Any]
-FailureKind = Literal["fault", "unsupported", "build", "time", "memory", "tool"]
+FailureKind = Literal["fault", "unsupported", "build", "time", "memory", "tool", "threads"]
 """Only a `fault`, which is a wrong answer or a crash in the scheme's code, withdraws an implementation."""
 
 
@@ -33,13 +33,17 @@ class BuildOrder(TypedDict):
 
 
 class BuildReply(TypedDict, total=False):
-    """The trees that are `missing`, or an `error` with its `log`, or the binary's `path` and `record`."""
+    """The trees that are `missing`, an `error` with its `log` and `key`, or the `path` and the rest."""
 
     missing: list[str]
     error: str
     log: str
+    key: str
+    """Of the order and the tools."""
     path: str
     record: Json
+    without_algorithms: str
+    """A digest of all that went into the binary but its list of algorithms."""
 
 
 class _FurtherModules(TypedDict, total=False):

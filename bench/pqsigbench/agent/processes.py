@@ -9,6 +9,7 @@ import subprocess
 import threading
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 OUT_OF_DISK = "it is out of disk space. Free some, or set pqsigbench_workdir to a larger disk"
 _DISK_FULL = ("No space left on device", "Disk quota exceeded")
@@ -58,8 +59,9 @@ def run(
         finished = Finished(None, *child.communicate())
     finally:
         _running.discard(child.pid)
-    if finished.status != 0 and any(sign in finished.output + finished.errors for sign in _DISK_FULL):
-        raise HostError(OUT_OF_DISK)
+    for sign in _DISK_FULL if finished.status != 0 else ():
+        if sign in finished.output + finished.errors:
+            raise HostError(f"{OUT_OF_DISK}. {Path(command[0]).name} said: {sign}")
     return finished
 
 

@@ -10,9 +10,10 @@ import shutil
 import time
 import zlib
 from collections.abc import Callable
+from pathlib import Path
 
-from . import build, cached, checks, fitness, libraries, machine, toolchain, topology, tuning
-from .harness import HarnessError, HarnessRunner
+from . import build, cached, checks, fitness, libraries, machine, read_files, toolchain, topology, tuning
+from .harness import HarnessError, HarnessRunner, timed_environment
 from .locks import MACHINE_LOCK, locked
 from .messages import (
     BuildOrder,
@@ -28,6 +29,8 @@ from .messages import (
 from .processes import HostError
 from .workspace import Workspace
 
+_DESCRIBING_SECONDS = 60
+
 
 class Service:
     def __init__(
@@ -36,6 +39,7 @@ class Service:
         self._workspace = workspace
         self._measuring = cleanup.enter_context(contextlib.ExitStack())
         self._tell = tell
+        self._tuned: list[str] = []
 
     def describe(self) -> HostFacts:
         return HostFacts(
@@ -56,6 +60,27 @@ class Service:
     def build(self, order: BuildOrder) -> BuildReply:
         self._workspace.require_buildable()
         return build.build(self._workspace, order, self._tell)
+
+    def find(self, order: BuildOrder) -> BuildReply:
+        return build.find(self._workspace, order)
+
+    def loaded_by(self, binary: str) -> str:
+        return read_files.loaded_by(binary, timed_environment())
+
+    def come_to_rest(self) -> None:
+        """Waits for any other measurement, whose tuning would pass for the host's own settings."""
+        with self._machine(alone=False):
+            tuning.restore(self._tuning_state)
+
+    def settings(self, cores: list[int], harness: str | None) -> Json:
+        """What decides times, and can change while the hardware does not. The harness tries the counter."""
+        found = checks.settings_of(cores)
+        if harness:
+            with self._workspace.scratch() as scratch, topology.pinned(cores[:1]):
+                runner = HarnessRunner(self._workspace, harness, scratch, _DESCRIBING_SECONDS)
+                described = _reply(lambda: runner.ask("describe")).get("result", {})
+            found["cycle_counter"] = described.get("cycles_unavailable", "") is None
+        return found
 
     def runtime_versions(self) -> dict[str, str]:
         return {"python": platform.python_version(), "glibc": libraries.glibc()}
@@ -87,10 +112,9 @@ class Service:
 
     def take_machine(self, harness: str, timeout_seconds: float, alone: bool) -> None:
         """Waits until no build and no other measurement runs on this machine, if it must be `alone`."""
-        waiting = f"waiting for another build or measurement on its machine, which holds {MACHINE_LOCK}"
-        self._measuring.enter_context(
-            locked(MACHINE_LOCK, exclusive=alone, on_wait=lambda: self._tell(waiting))
-        )
+        if alone:
+            checks.require_a_whole_cpu()
+        self._measuring.enter_context(self._machine(alone=alone))
         scratch = self._measuring.enter_context(self._workspace.scratch())
         self._harness = HarnessRunner(self._workspace, harness, scratch, timeout_seconds)
 
@@ -102,10 +126,11 @@ class Service:
 
     def steady(self, cores: list[int], tune: bool) -> HarnessReply:
         """Tunes the host if asked to. The harness then describes itself as it will run, on the first core."""
-        # By boot id, as the nodes of a cluster share this folder.
-        state = self._workspace.root / "tuning" / machine.boot_id()
-        tuning.restore(state)
-        self._tuned = self._measuring.enter_context(tuning.tuned(cores, state)) if tune else []
+        tuning.restore(self._tuning_state)
+        if tune:
+            self._tuned = self._measuring.enter_context(
+                tuning.tuned(cores, self._tuning_state, tell=self._tell)
+            )
         with topology.pinned(cores[:1]):
             return self.ask_harness(["describe"])
 
@@ -116,15 +141,27 @@ class Service:
         self._since = checks.snapshot()
         return Readiness(tuned=self._tuned, before=before)
 
-    def run_round(self, jobs: list[HarnessJob]) -> list[HarnessReply]:
-        """The results leave together at the end, so that no transfer overlaps a measurement."""
-        return [_reply(functools.partial(self._measure, job)) for job in jobs]
+    def run_round(self, jobs: list[HarnessJob]) -> None:
+        self._round = [_reply(functools.partial(self._measure, job)) for job in jobs]
+
+    def last_round(self) -> list[HarnessReply]:
+        """The results wait to be asked for, so that no transfer overlaps a measurement at either end."""
+        return self._round
 
     def end_rounds(self, cores: list[int], corpus: str) -> Json:
         after = checks.check(cores, self._since)
         shutil.rmtree(self._workspace.corpora / corpus, ignore_errors=True)
         self._measuring.close()
         return after
+
+    @property
+    def _tuning_state(self) -> Path:
+        # By boot id, as the nodes of a cluster share this folder.
+        return self._workspace.root / "tuning" / machine.boot_id()
+
+    def _machine(self, *, alone: bool) -> contextlib.AbstractContextManager[None]:
+        waiting = f"waiting for another build or measurement on its machine, which holds {MACHINE_LOCK}"
+        return locked(MACHINE_LOCK, exclusive=alone, on_wait=lambda: self._tell(waiting))
 
     def _measure(self, job: HarnessJob) -> Json:
         started_ns = self._epoch_ns + time.monotonic_ns()

@@ -3,8 +3,6 @@
 from __future__ import annotations
 
 import functools
-import hashlib
-import json
 import os
 import re
 import shutil
@@ -13,7 +11,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from . import processes, processor, system
+from . import processes, processor, read_files, system
 from .messages import BuildOrder
 
 # They let the tools be found and started. Which tools those are is then asked of the tools themselves.
@@ -68,14 +66,14 @@ def toolchain_for(order: BuildOrder) -> Toolchain:
     environment = _environment(definitions)
     further_tools = (*order["tools"], *(["rustc"] if "cargo" in order["tools"] else []))
     macros = _macros(environment, _is_cross(definitions))
-    record = _self_descriptions(environment, further_tools) | _versions_in(macros, _LIBRARY_MACROS)
+    record = _self_descriptions(environment) | _versions_in(macros, _LIBRARY_MACROS)
+    record |= {tool: version for tool in further_tools if (version := _version(environment, tool))}
     prefixes = dict(environment).get(_PREFIXES)
     if prefixes:
         record["environment"] = _PREFIXES
     if any(re.search(r"=native\b", value) for value in definitions.values()):
         record["native_processor"] = processor.model(system.ROOT)
-    identity = json.dumps([record, macros, prefixes], sort_keys=True)
-    digest = hashlib.sha256(identity.encode()).hexdigest()
+    digest = read_files.digest([record, macros, prefixes])
     return Toolchain(dict(environment), record, digest, "openssl" in record or _is_cross(definitions))
 
 
@@ -116,7 +114,12 @@ def _ask(environment: _Variables, *command: str) -> str:
 
 
 @functools.cache
-def _self_descriptions(environment: _Variables, further_tools: tuple[str, ...]) -> dict[str, str]:
+def _version(environment: _Variables, tool: str) -> str:
+    return _ask(environment, tool, "--version").strip().partition("\n")[0]
+
+
+@functools.cache
+def _self_descriptions(environment: _Variables) -> dict[str, str]:
     c, cxx = (dict(environment)[name] for name in ("CC", "CXX"))
     with tempfile.TemporaryDirectory() as scratch:
         output = f"-o{scratch}/output"
@@ -126,7 +129,7 @@ def _self_descriptions(environment: _Variables, further_tools: tuple[str, ...]) 
             "c++": [cxx, "--version"],
             "assembler": [c, "-Wa,--version", "-c", "-x", "assembler", os.devnull, output],
             "linker": [c, "-Wl,--version", output],
-            **{tool: [tool, "--version"] for tool in ("cmake", *further_tools)},
+            "cmake": ["cmake", "--version"],
         }
         answers = {name: _ask(environment, *command).strip() for name, command in questions.items()}
     return {name: answer.partition("\n")[0] for name, answer in answers.items() if answer}

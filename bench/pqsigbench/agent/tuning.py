@@ -5,8 +5,8 @@ from __future__ import annotations
 import json
 import os
 import subprocess
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from . import machine, settings, system
@@ -16,7 +16,9 @@ _STATE = "tuning.json"
 
 
 @contextmanager
-def tuned(cores: list[int], state_dir: Path, root: Path = ROOT) -> Iterator[list[str]]:
+def tuned(
+    cores: list[int], state_dir: Path, root: Path = ROOT, tell: Callable[[str], object] = bool
+) -> Iterator[list[str]]:
     """Yields the names of the settings that changed. One that is refused stays, and the checks report it."""
     restore(state_dir, root)
     switches = _unsteady(cores, root)
@@ -24,7 +26,10 @@ def tuned(cores: list[int], state_dir: Path, root: Path = ROOT) -> Iterator[list
         if switches:
             # Before any change, so that the next run can undo the work of one that is killed.
             _save({str(each.file): system.read(each.file) or "" for each in switches}, state_dir, root)
-        yield list(dict.fromkeys(each.name for each in switches if _write(each.file, each.steady)))
+        outcomes = dict.fromkeys((each.name, _refusal_to_set(each.file, each.steady)) for each in switches)
+        for name, refusal in {name: refusal for name, refusal in outcomes if refusal}.items():
+            tell(f"tuning cannot set {name}: {refusal}")
+        yield [name for name, refusal in outcomes if not refusal]
     finally:
         restore(state_dir, root)
 
@@ -38,7 +43,9 @@ def restore(state_dir: Path, root: Path = ROOT) -> None:
     if state["boot_id"] == machine.boot_id(root):
         found: dict[str, str] = state["found"]
         if stuck := [
-            f"'{value}' to {file}" for file, value in found.items() if not _write(Path(file), value)
+            f"'{value}' to {file} ({refusal})"
+            for file, value in found.items()
+            if (refusal := _refusal_to_set(Path(file), value))
         ]:
             raise OSError(f"tuning could not be undone. As root, write {', '.join(stuck)}")
     (state_dir / _STATE).unlink()
@@ -73,13 +80,18 @@ def _save(found: dict[str, str], state_dir: Path, root: Path) -> None:
     partial.replace(state_dir / _STATE)
 
 
-def _write(file: Path, value: str) -> bool:
-    """Whether the file holds the value afterwards: firmware can lock a setting against root too."""
+def _refusal_to_set(file: Path, value: str) -> str:
+    """Empty if the file holds the value afterwards: firmware can lock a setting against root too."""
+    said = ""
     if system.read(file) != value:
-        with suppress(OSError):
+        try:
             if os.access(file, os.W_OK):
                 file.write_text(value)
             else:
                 command = ["sudo", "-n", "tee", str(file)]
-                subprocess.run(command, input=value, text=True, capture_output=True, check=False)
-    return system.read(file) == value
+                said = subprocess.run(
+                    command, input=value, text=True, capture_output=True, check=False
+                ).stderr
+        except OSError as error:
+            said = str(error)
+    return "" if system.read(file) == value else " ".join(said.split()) or "it keeps its value"

@@ -5,20 +5,20 @@ import contextlib
 import functools
 import hashlib
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal
+from typing import Literal, Self
 
 from pydantic import BaseModel
 
-from pqsigbench import sources
 from pqsigbench.agent.locks import ROUND_LOCK, locked
 from pqsigbench.agent.messages import BuildOrder, BuildReply, HostFacts
 from pqsigbench.agent.service import Service
 from pqsigbench.building.advice import with_advice
+from pqsigbench.building.blueprint import HARNESS, Blueprint, blueprint, fetched
 from pqsigbench.building.tools import check_tools, compiler_definitions
-from pqsigbench.building.trees import Tree, code_tree, files_tree, source_tree
+from pqsigbench.building.trees import Tree, files_tree
 from pqsigbench.config.catalogue import Catalogue
 from pqsigbench.config.tool_ranges import Finding
 from pqsigbench.digests import sha256_of
@@ -26,42 +26,36 @@ from pqsigbench.errors import UserError
 from pqsigbench.hosts.connection import HostFailedError, connect
 from pqsigbench.hosts.inventory import Host
 from pqsigbench.publishing import without_paths
-from pqsigbench.raw.schema import Build, SourceRecord
-from pqsigbench.recipes import recipe
+from pqsigbench.raw.schema import Build, Fingerprint, SourceRecord
 
-HARNESS = "harness"
+Cause = Literal["host", "tool", "source", "compiler"]
 
 
 class Built(BaseModel):
     path: str
     """On the host."""
     record: Build
-    source: SourceRecord | None
+    fingerprint: Fingerprint
+    source: SourceRecord | None = None
 
 
 class NotBuilt(BaseModel):
-    cause: Literal["host", "tool", "source", "compiler"]
+    cause: Cause
     """The host cannot run it, or lacks a tool for it; its source cannot be had, or does not compile."""
     reason: str
+    fingerprint: Fingerprint
     log: str = ""
+
+    @classmethod
+    def of(cls, plan: Blueprint, cause: Cause, reason: str, *, log: str = "", key: str = "") -> Self:
+        """A compiler words one failure in many ways, so the build's `key` stands for its reason."""
+        obstacle = f"{cause}:{sha256_of(key or without_paths(reason))[:16]}"
+        fingerprint = Fingerprint(inputs=plan.digest, obstacle=obstacle)
+        return cls(cause=cause, reason=reason, fingerprint=fingerprint, log=log)
 
     @property
     def unsupported(self) -> bool:
         return self.cause in ("host", "tool")
-
-
-def inputs_digest(catalogue: Catalogue, name: str) -> str:
-    """Of what goes into a build on any host, apart from a module's other algorithms, which do not run."""
-    if name == HARNESS:
-        return code_tree(".").digest
-    chosen, source = recipe(catalogue, name), catalogue.implementations[name].source
-    try:
-        identity = source and sources.identity(catalogue.sources[source])
-    except UserError:
-        # The source's fetch job reports this error.
-        identity = "unavailable"
-    inputs = [code_tree(chosen.project).digest, chosen.definitions | {"PQSB_ALGORITHMS": ""}, identity]
-    return sha256_of(inputs)
 
 
 @dataclass(frozen=True)
@@ -79,93 +73,110 @@ class Builder:
 
     def build(self, name: str) -> Built | NotBuilt:
         """Builds `name`, an implementation or HARNESS, unless the host has it."""
-        cross = self.host is not None and self.host.cross_compile
-        order = _Order(name, compiler_definitions(self.host, self.described))
         if refusal := next((each for each in self.tool_findings if each.blocks), None):
             raise HostFailedError(refusal.message)
-        if name != HARNESS and (obstacle := self._obstacle(name, cross=cross)):
+        plan = blueprint(self.catalogue, name)
+        if obstacle := self._obstacle(plan):
             return obstacle
         try:
-            if name != HARNESS:
-                order.use_recipe(self.catalogue, self.described["machine"]["cpu_features"])
-            if cross:
-                order.use_libraries_of(self.agent)
-            with connect(None, self.tell) if cross else contextlib.nullcontext(self.agent) as compiler:
-                reply = order.place(compiler)
+            source = self._source_record(plan)
+            with self._compiler() as compiler:
+                reply = self._place(plan, compiler)
         except UserError as error:
-            return NotBuilt(cause="source", reason=str(error))
+            return NotBuilt.of(plan, "source", str(error))
         if "error" in reply:
             is_users = name != HARNESS and self.catalogue.implementations[name].module == "submission"
             reason = with_advice(reply["error"]) if is_users else reply["error"]
-            return NotBuilt(cause="compiler", reason=reason, log=reply["log"])
-        path = _deliver(Path(reply["path"]), self.agent) if cross else reply["path"]
-        added = name in self.catalogue.added
-        tools = {tool: without_paths(version) for tool, version in reply["record"]["toolchain"].items()}
-        fields = reply["record"] | {"toolchain": tools}
-        record = Build(source=order.source, cross_compiled=cross, added=added, **fields)
-        return Built(path=path, record=record, source=order.source_record)
+            return NotBuilt.of(plan, "compiler", reason, log=reply["log"], key=reply["key"])
+        return self._built(plan, reply).model_copy(update={"source": source})
 
-    def _obstacle(self, name: str, *, cross: bool) -> NotBuilt | None:
-        implementation, machine = self.catalogue.implementations[name], self.described["machine"]
+    def find(self, plans: Iterable[Blueprint]) -> dict[str, Built | NotBuilt]:
+        """Those whose outcome is known without compiling or fetching."""
+        found: dict[str, Built | NotBuilt] = {}
+        with self._compiler() as compiler:
+            for plan in plans:
+                if obstacle := self._obstacle(plan):
+                    found[plan.name] = obstacle
+                elif reply := compiler.find(self._order(plan)):
+                    found[plan.name] = self._built(plan, reply)
+        return found
+
+    @property
+    def _is_cross(self) -> bool:
+        return self.host is not None and self.host.cross_compile
+
+    def _compiler(self) -> contextlib.AbstractContextManager[Service]:
+        return connect(None, self.tell) if self._is_cross else contextlib.nullcontext(self.agent)
+
+    @functools.cached_property
+    def _libraries(self) -> dict[str, Tree]:
+        """The host's own, for a cross build to link against."""
+        if not self._is_cross:
+            return {}
+        packed = zlib.decompress(base64.b64decode(self.agent.libraries()))
+        return {"CMAKE_PREFIX_PATH": Tree(hashlib.sha256(packed).hexdigest(), lambda: packed)}
+
+    def _obstacle(self, plan: Blueprint) -> NotBuilt | None:
+        if plan.name == HARNESS:
+            return None
+        implementation, machine = self.catalogue.implementations[plan.name], self.described["machine"]
         if reason := implementation.unfit_processor(machine["architecture"], machine["cpu_features"]):
-            return NotBuilt(cause="host", reason=reason)
-        if cross and "cargo" in implementation.tools:
+            return NotBuilt.of(plan, "host", reason)
+        if self._is_cross and "cargo" in implementation.tools:
             reason = "Rust is not cross-compiled. Turn pqsigbench_cross_compile off to build it on the host"
-            return NotBuilt(cause="host", reason=reason)
+            return NotBuilt.of(plan, "host", reason)
         if reason := implementation.missing_tool(self.described["tools"]):
-            return NotBuilt(cause="tool", reason=reason)
-        return None
+            return NotBuilt.of(plan, "tool", reason)
+        return NotBuilt.of(plan, "source", plan.unavailable) if plan.unavailable else None
 
+    def _source_of(self, plan: Blueprint) -> str | None:
+        return None if plan.name == HARNESS else self.catalogue.implementations[plan.name].source
 
-class _Order:
-    """One CMake project with its definitions, and the trees that it reads."""
+    def _source_record(self, plan: Blueprint) -> SourceRecord | None:
+        name = self._source_of(plan)
+        return fetched(self.catalogue.sources[name], plan.trees["PQSB_SOURCE_DIR"]).record if name else None
 
-    def __init__(self, name: str, definitions: dict[str, str]) -> None:
-        self.source: str | None = None
-        self.source_record: SourceRecord | None = None
-        self._name = name
-        self._project, self._binary = ".", "pqsigbench-native"
-        self._definitions = definitions
-        self._trees: dict[str, Tree] = {}
-        self._tools: list[str] = []
-
-    def use_recipe(self, catalogue: Catalogue, cpu_features: list[str]) -> None:
-        chosen = recipe(catalogue, self._name)
-        self._project, self._binary = chosen.project, "module.so"
-        self._definitions |= {**chosen.definitions, "PQSB_CPU_FEATURES": ";".join(cpu_features)}
-        self._tools = sorted(catalogue.implementations[self._name].tools)
-        self.source = catalogue.implementations[self._name].source
-        if self.source:
-            source = catalogue.sources[self.source]
-            with locked(ROUND_LOCK, exclusive=False):
-                fetched = sources.fetch(source)
-            self.source_record = fetched.record
-            self._trees["PQSB_SOURCE_DIR"] = source_tree(fetched.folder, sources.identity(source))
-
-    def use_libraries_of(self, target: Service) -> None:
-        libraries = zlib.decompress(base64.b64decode(target.libraries()))
-        self._trees["CMAKE_PREFIX_PATH"] = Tree(hashlib.sha256(libraries).hexdigest(), lambda: libraries)
-
-    def place(self, compiler: Service) -> BuildReply:
-        code = code_tree(self._project)
-        order = BuildOrder(
-            name=self._name,
-            project=self._project,
-            binary=self._binary,
-            code=code.digest,
-            definitions=self._definitions,
-            tree_definitions={key: tree.digest for key, tree in self._trees.items()},
-            tools=self._tools,
+    def _order(self, plan: Blueprint) -> BuildOrder:
+        definitions = compiler_definitions(self.host, self.described) | plan.definitions
+        if plan.name != HARNESS:
+            definitions["PQSB_CPU_FEATURES"] = ";".join(self.described["machine"]["cpu_features"])
+        return BuildOrder(
+            name=plan.name,
+            project=plan.project,
+            binary=plan.binary,
+            code=plan.code.digest,
+            definitions=definitions,
+            tree_definitions={key: tree.digest for key, tree in (plan.trees | self._libraries).items()},
+            tools=plan.tools,
         )
-        reply = compiler.build(order)
+
+    def _place(self, plan: Blueprint, compiler: Service) -> BuildReply:
+        reply = compiler.build(order := self._order(plan))
         if "missing" in reply:
-            for tree in (code, *self._trees.values()):
+            for tree in (plan.code, *plan.trees.values(), *self._libraries.values()):
                 if tree.digest in reply["missing"]:
                     with locked(ROUND_LOCK, exclusive=False):
                         archive = tree.archive()
                     compiler.store(tree.digest, payload=archive)
             reply = compiler.build(order)
         return reply
+
+    def _built(self, plan: Blueprint, reply: BuildReply) -> Built:
+        path = _deliver(Path(reply["path"]), self.agent) if self._is_cross else reply["path"]
+        tools = {tool: without_paths(version) for tool, version in reply["record"]["toolchain"].items()}
+        record = Build(
+            source=self._source_of(plan),
+            cross_compiled=self._is_cross,
+            added=plan.name in self.catalogue.added,
+            **reply["record"] | {"toolchain": tools},
+        )
+        fingerprint = Fingerprint(
+            inputs=plan.digest,
+            sha256=record.sha256,
+            libraries=self.agent.loaded_by(path),
+            without_algorithms=reply["without_algorithms"][:16],
+        )
+        return Built(path=path, record=record, fingerprint=fingerprint)
 
 
 def _deliver(binary: Path, target: Service) -> str:

@@ -39,11 +39,8 @@ def all_code_digest() -> str:
     return files_tree({str(file.relative_to(NATIVE)): file.read_bytes() for file in files}).digest
 
 
-def source_tree(folder: Path, identity: str) -> Tree:
-    def archive() -> bytes:
-        return _pack({str(file.relative_to(folder)): file.read_bytes() for file in _files(folder, set())})
-
-    return Tree(hashlib.sha256(identity.encode()).hexdigest(), archive)
+def folder_archive(folder: Path) -> bytes:
+    return _pack({str(file.relative_to(folder)): file.read_bytes() for file in _files(folder, set())})
 
 
 def files_tree(contents: dict[str, bytes]) -> Tree:

@@ -1,7 +1,7 @@
 """`pqsigbench run`: Snakemake on the shipped workflow, in the current folder."""
 
 import argparse
-import os
+import gc
 import subprocess
 import sys
 from pathlib import Path
@@ -54,8 +54,22 @@ def run(arguments: argparse.Namespace) -> int:
         if not (only_reporting or flags & {"-e", "--executor"}) and _needs_slurm(inventory):
             options += slurm.executor_options(_JOBS_AT_ONCE)
     settings = ["--config", *(f"{key}={value}" for key, value in config.items())] if config else []
-    snakemake = [sys.executable, "-m", "snakemake", *options, "--snakefile", str(WORKFLOW / "Snakefile")]
-    return os.execv(sys.executable, [*snakemake, *passed, *settings])
+    if not passed:
+        from pqsigbench.pipeline.options import Options
+        from pqsigbench.pipeline.study_plan import begin_asking
+
+        begin_asking(Options.from_config(config), configs_dir())
+    return _snakemake([*options, "--snakefile", str(WORKFLOW / "Snakefile"), *passed, *settings])
+
+
+def _snakemake(words: list[str]) -> int:
+    # Looking for garbage among all that it imports would take a tenth of a run that has nothing to do.
+    gc.disable()
+    from snakemake.cli import main
+
+    gc.freeze()
+    gc.enable()
+    return int(main(words))
 
 
 def _needs_slurm(inventory: Path) -> bool:

@@ -1,38 +1,17 @@
 """Which of a host's planned cells its stored runs hold, and which are still to measure."""
 
 from collections import defaultdict
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Collection, Sequence
 
-from pqsigbench.agent import machine
 from pqsigbench.hosts.inventory import Host
-from pqsigbench.measuring.experiment import Experiment
-from pqsigbench.measuring.plan import plan, select_schemes
+from pqsigbench.measuring.currency import Currency, Difference, Match, StoredCell, bridge_of
+from pqsigbench.measuring.experiment import ASSUMED_CORES, Experiment
+from pqsigbench.measuring.plan import plan
 from pqsigbench.measuring.staging import Draft
-from pqsigbench.raw.schema import Answer, Cell, Failure, KeptCells, Manifest
+from pqsigbench.measuring.survey import HARDWARE, Asked
+from pqsigbench.raw.schema import Answer, Cell, KeptCells
 from pqsigbench.raw.selection import is_from_the_future
 from pqsigbench.raw.store import Run
-
-# Thread sweeps depend on the host's cores, which are not known before its first run.
-ASSUMED_CORES = 2
-
-
-@dataclass(frozen=True)
-class Contact:
-    """What is known of a host only once it has been reached."""
-
-    hardware_id: str
-    cores: int
-    resources: dict[str, str]
-    built: Mapping[str, bool] = field(default_factory=dict)
-    """By implementation, for those that were tried."""
-
-
-@dataclass(frozen=True)
-class StoredCell:
-    run: Run
-    cell: Cell
-    failure: Failure | None
 
 
 class Coverage:
@@ -41,74 +20,103 @@ class Coverage:
         experiment: Experiment,
         host: Host,
         runs: list[Run],
-        contact: Contact | None = None,
+        asked: Asked,
         *,
         repeat: bool = False,
-        draft: Draft | None = None,
+        drafts: Sequence[Draft] = (),
     ) -> None:
-        """`runs` are the host's, oldest first. `draft` is its unfinished run."""
-        self._experiment, self._host, self._contact = experiment, host, contact
+        """`runs` are the host's, oldest first. `drafts` are its unfinished ones."""
+        self._experiment, self._host, self.survey = experiment, host, asked.survey
         self._considered = [run.folder.name for run in runs]
-        newest_first = runs[::-1]
-        self.runs = self._of_this_hardware(sorted(newest_first, key=is_from_the_future))
-        current = self._current_cells()
-        self.cores = contact.cores if contact else self._stored_cores(current)
-        built = {
-            each.cell.implementation: each.cell.implementation in each.run.manifest.builds
-            for each in reversed(current)
-        }
-        built |= contact.built if contact else {}
-        runnable = {name for name in experiment.catalogue.implementations if built.get(name, True)}
+        best_first = sorted(runs, key=lambda run: not is_from_the_future(run))[::-1]
+        hardware = self.survey.conditions.get(HARDWARE) or (
+            runs and best_first[0].manifest.machine.hardware_id
+        )
+        self.runs = [run for run in best_first if run.manifest.machine.hardware_id == hardware]
+        self.cores = self.survey.cores or self._stored_cores()
+        self._currency = Currency(experiment, self.survey, best_first)
+        self.runnable = self._currency.runnable
 
         # A choice of schemes narrows what is measured, and the report keeps all else that is current.
-        shown = [*experiment.chosen, *(each.cell.scheme for each in current)] if experiment.chosen else []
-        campaign, catalogue = experiment.campaign, experiment.catalogue
-        self.campaign = select_schemes(campaign, catalogue, shown)
-        wanted = select_schemes(campaign, catalogue, experiment.chosen)
-        asked = {cell.id for cell in plan(wanted, catalogue, self.cores, runnable)}
-        by_id = defaultdict(list)
-        for each in current:
-            by_id[each.cell.id].append(each)
-        cells = plan(self.campaign, catalogue, self.cores, runnable)
-        stored = {cell.id: each for cell in cells for each in reversed(by_id[cell.id]) if each.cell == cell}
-        self.planned = [cell for cell in cells if cell.id in asked or cell.id in stored]
+        widest = plan(experiment.widest(runs), experiment.catalogue, self.cores, self.runnable)
+        self._matches = self._currency.matches(widest)
+        self.campaign = experiment.narrowed(*(cell.scheme for cell in widest if self._may_be_held(cell)))
+        wanted = {c.id for c in plan(experiment.narrowed(), experiment.catalogue, self.cores, self.runnable)}
+        cells = plan(self.campaign, experiment.catalogue, self.cores, self.runnable)
+        self.planned = [cell for cell in cells if cell.id in wanted or self._may_be_held(cell)]
 
-        unfinished = self._unfinished(draft.manifest) if draft else set()
-        self.resumes = bool(unfinished)
-        again = asked if repeat else unfinished
-        retry = {name: self._may_succeed_now(stored[name]) for name in asked & stored.keys()}
-        self.kept = {name: each for name, each in stored.items() if name not in again and not retry.get(name)}
-        self.lacking = [cell for cell in self.planned if cell.id not in self.kept]
-        self.doubtful = [each for name, each in self.kept.items() if retry.get(name, False) is None]
-        """Failed for a cause that only the host can say has changed."""
+        self.waiting = [draft for draft in drafts if not self._is_superseded(draft)]
+        resumable = (each for each in self.waiting if self._can_resume(each, asked.node, wanted, repeat))
+        self.draft = next(resumable, None)
+        again = dict.fromkeys(wanted if repeat else (), "a repeat was asked for")
+        again |= dict.fromkeys(_own_cells(self.draft) if self.draft else (), "resumes an interrupted run")
+        self.why: dict[str, Difference] = {
+            cell.id: again.get(cell.id) or self._why(self._matches[cell.id], retry=cell.id in wanted)
+            for cell in self.planned
+        }
+        """Why each planned cell is to be measured."""
+        self.lacking = [cell for cell in self.planned if self.why[cell.id]]
+        self.undecided = [cell for cell in self.planned if self.why[cell.id] is None]
+        self.kept = {
+            cell.id: stored
+            for cell in self.planned
+            if not self.why[cell.id] and (stored := self._matches[cell.id].stored)
+        }
 
     @property
     def to_measure(self) -> list[Cell]:
-        return self._with_bridge(self.lacking)
+        """In the next run. What an interrupted run does not hold follows it in another."""
+        return self.draft.manifest.cells if self.draft else self.with_bridge(self.lacking)
 
     @property
-    def implementations(self) -> list[str]:
-        """What the host must try to build: a scheme's primary implementation depends on which do."""
-        cells = self._with_bridge([*self.lacking, *(each.cell for each in self.doubtful)])
-        schemes = self._experiment.catalogue.schemes
-        names = (name for cell in cells for name in (*schemes[cell.scheme].algorithms, cell.library))
-        return list(dict.fromkeys(filter(None, names)))
+    def unbuilt(self) -> list[str]:
+        return [n for n in self._experiment.builds_for(self.planned) if n not in self.survey.fingerprints]
+
+    @property
+    def builds(self) -> list[str]:
+        """What the host's jobs must build or find. Empty if it has nothing to do."""
+        used = self._experiment.builds_for(self.with_bridge([*self.lacking, *self.undecided]))
+        return [name for name in self._experiment.builds_for(self.planned) if name in {*used, *self.unbuilt}]
+
+    @property
+    def is_answered(self) -> bool:
+        """Its stored cells are those of today's files, though some may be tried or measured again."""
+        matches = (self._matches[cell.id] for cell in self.planned)
+        return all(
+            each.difference == "" or (each.difference is None and each.stored and each.stored.failure)
+            for each in matches
+        )
 
     @property
     def answer(self) -> Answer:
-        by_run = defaultdict(list)
-        for name, each in self.kept.items():
-            by_run[each.run.folder.name].append(name)
-        # The first run tells the report which scheme is the baseline.
-        ordered = sorted(self.runs, key=lambda run: run.manifest.baseline != self.campaign.baseline)
-        names = (run.folder.name for run in ordered)
         return Answer(
-            parts=[KeptCells(run=name, cells=by_run[name]) for name in names if name in by_run],
+            parts=self.parts(),
             planned_cells=[cell.id for cell in self.planned],
             considered=self._considered,
+            descriptions=descriptions(self.campaign.description, self._host),
+            settings=self.campaign.model_dump(mode="json"),
+            baseline=self.campaign.baseline,
+            survey=self.survey,
         )
 
-    def _with_bridge(self, cells: list[Cell]) -> list[Cell]:
+    def parts(self, without: Collection[str] = ()) -> list[KeptCells]:
+        by_run: dict[str, list[Cell]] = defaultdict(list)
+        for cell in self.planned:
+            if cell.id in self.kept and cell.id not in without:
+                by_run[self.kept[cell.id].run.folder.name].append(cell)
+        # The first run describes the host, and so should hold the baseline's control.
+        ordered = sorted(self.runs, key=lambda run: run.manifest.baseline != self.campaign.baseline)
+        return [
+            KeptCells(
+                run=name,
+                cells=[cell.id for cell in by_run[name]],
+                relabelled={self.kept[c.id].cell.id: c for c in by_run[name] if self.kept[c.id].cell != c},
+            )
+            for name in (run.folder.name for run in ordered)
+            if name in by_run
+        ]
+
+    def with_bridge(self, cells: list[Cell]) -> list[Cell]:
         """The baseline runs again beside them, so that ratios to it are paired and have a noise floor."""
         if not cells:
             return []
@@ -121,60 +129,57 @@ class Coverage:
             if cell.id in ids or (cell.scheme == baseline and not cell.sweep and cell.task in tasks)
         ]
 
-    def _of_this_hardware(self, runs: list[Run]) -> list[Run]:
-        """A colleague's `localhost` says nothing about ours."""
-        if self._contact:
-            hardware = self._contact.hardware_id
-        elif self._host.local and not self._host.command_prefix and self._host.slurm is None:
-            hardware = machine.describe()["hardware_id"]
-        else:
-            hardware = runs[0].manifest.machine.hardware_id if runs else ""
-        return [run for run in runs if run.manifest.machine.hardware_id == hardware]
+    def _stored_cores(self) -> int:
+        return len(self.runs[0].manifest.sittings[0].cores) if self.runs else ASSUMED_CORES
 
-    def _current_cells(self) -> list[StoredCell]:
-        """The best first: newer before older, and a bridge only for want of the cell that it doubled."""
-        own: list[StoredCell] = []
-        bridges: list[StoredCell] = []
-        for run in self.runs:
-            failures = {failure.cell: failure for failure in run.manifest.failures}
-            doubled = _bridge_of(run.manifest)
-            for cell in self._with_current_code(run.manifest):
-                (bridges if cell.id in doubled else own).append(StoredCell(run, cell, failures.get(cell.id)))
-        return own + bridges
+    def _may_be_held(self, cell: Cell) -> bool:
+        return not self._matches[cell.id].difference
 
-    def _with_current_code(self, manifest: Manifest) -> list[Cell]:
-        stored = manifest.subject_digests
-        samples = {cell.code: cell for cell in manifest.cells if cell.code in stored}
-        now = {code: self._experiment.subject_digest(cell, self._host) for code, cell in samples.items()}
-        return [cell for cell in manifest.cells if cell.code in now and now[cell.code] == stored[cell.code]]
+    def _why(self, match: Match, *, retry: bool) -> Difference:
+        if not match.stored and not self.runs:
+            return "it is another machine" if self._considered else "has no run yet"
+        if match.difference != "" or not (retry and match.stored and match.stored.failure):
+            return match.difference
+        return self._why_try_again(match.stored)
 
-    @staticmethod
-    def _stored_cores(current: list[StoredCell]) -> int:
-        return len(current[0].run.manifest.sittings[0].cores) if current else ASSUMED_CORES
-
-    def _unfinished(self, draft: Manifest) -> set[str]:
-        """The cells of an interrupted run that the plan still asks for, all of them. It may be a repeat."""
-        if self._with_current_code(draft) != draft.cells:
-            return set()
-        planned = {cell.id: cell for cell in self.planned}
-        if any(planned.get(cell.id) != cell for cell in draft.cells):
-            return set()
-        return {cell.id for cell in draft.cells} - _bridge_of(draft)
-
-    def _may_succeed_now(self, stored: StoredCell) -> bool | None:
-        """Whether the cause of a cell's failure has changed. None if only the host can tell."""
+    def _why_try_again(self, stored: StoredCell) -> Difference:
         kind, manifest = stored.failure and stored.failure.kind, stored.run.manifest
-        if kind == "time":
-            return bool(self._experiment.campaign.timeout_seconds > manifest.settings["timeout_seconds"])
-        if kind == "build":
-            cell, tried = stored.cell, self._contact.built if self._contact else {}
-            signer = self._experiment.catalogue.signer(cell.scheme, {name for name in tried if tried[name]})
-            needed = {cell.implementation, signer, cell.library or signer}
-            return all(tried[name] for name in needed) if needed <= tried.keys() else None
-        if kind in ("memory", "tool"):
-            return self._contact.resources != manifest.resources if self._contact else None
-        return False
+        if (
+            kind == "time"
+            and self._experiment.campaign.timeout_seconds > manifest.settings["timeout_seconds"]
+        ):
+            return "they ran out of time, and `timeout_seconds` was raised"
+        if kind in ("memory", "tool") and self.survey.resources != manifest.resources:
+            is_known = self.survey.resources is not None
+            return "they lacked memory or a tool, and the host's have changed" if is_known else None
+        return ""
+
+    def _is_superseded(self, draft: Draft) -> bool:
+        """Runs that began no earlier hold all of its cells."""
+        matches = [self._matches.get(name) for name in _own_cells(draft)]
+        return all(
+            each and each.stored and each.stored.run.manifest.started >= draft.manifest.started
+            for each in matches
+        )
+
+    def _can_resume(self, draft: Draft, node: str | None, wanted: set[str], repeat: bool) -> bool:
+        """Rounds from another node or binary are never mixed into one run, and a repeat is a whole run."""
+        manifest, own, now = draft.manifest, _own_cells(draft), self.survey.fingerprints
+        planned = {cell.id: cell for cell in self.planned}
+        return (
+            node in (None, draft.node)
+            and (own == wanted if repeat else own <= wanted)
+            and all(now.get(name, each).sha256 == each.sha256 for name, each in manifest.builds.items())
+            and all(
+                planned.get(cell.id) == cell and not self._currency.difference(manifest, cell, cell)
+                for cell in manifest.cells
+            )
+        )
 
 
-def _bridge_of(manifest: Manifest) -> set[str]:
-    return {name for part in manifest.extends for name in part.cells}
+def descriptions(campaign: str, host: Host) -> dict[str, str]:
+    return {"description": campaign, "host_description": host.description}
+
+
+def _own_cells(draft: Draft) -> set[str]:
+    return {cell.id for cell in draft.manifest.cells} - bridge_of(draft.manifest)

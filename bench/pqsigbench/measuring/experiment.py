@@ -1,17 +1,18 @@
-"""What every host measures, and the digests that tell whether a stored cell is still current."""
+"""What every host measures: a campaign, with the code that the study's files name today."""
 
 import functools
-from collections.abc import Sequence
+from collections.abc import Collection, Iterable, Sequence
 
-from pqsigbench.building.builder import HARNESS, inputs_digest
+from pqsigbench.building.blueprint import HARNESS, blueprint
 from pqsigbench.config.campaign import Campaign
 from pqsigbench.config.catalogue import Catalogue
 from pqsigbench.digests import sha256_of
-from pqsigbench.hosts.inventory import Host
+from pqsigbench.measuring.plan import plan, select_schemes
 from pqsigbench.raw.schema import Cell
+from pqsigbench.raw.store import Run
 
-_HOST_SETTINGS = {"cores", "compiler", "command_prefix", "cross_compile", "tune"}
-_NODE_SETTINGS = {"partition", "constraint", "nodelist", "cpus"}
+# Thread sweeps depend on the host's cores, which are not known before it is asked.
+ASSUMED_CORES = 2
 
 
 class Experiment:
@@ -21,23 +22,36 @@ class Experiment:
         """`chosen` narrows what is measured to those schemes."""
         self.name, self.campaign, self.catalogue = name, campaign, catalogue
         self.chosen = [catalogue.scheme_id(typed) for typed in chosen]
-        self.build_digest = functools.cache(functools.partial(inputs_digest, catalogue))
+        self.blueprint = functools.cache(functools.partial(blueprint, catalogue))
 
-    def subject_digest(self, cell: Cell, host: Host) -> str:
-        """Of all that decides a cell's samples beside its own settings. Empty if the catalogue lacks it."""
-        scheme = self.catalogue.schemes.get(cell.scheme)
-        if scheme is None or cell.implementation not in scheme.algorithms:
-            return ""
-        if cell.library and cell.library not in self.catalogue.implementations:
-            return ""
+    def narrowed(self, *more: str) -> Campaign:
+        """The campaign with its schemes spelt out. A choice of schemes is widened by `more`."""
+        return select_schemes(self.campaign, self.catalogue, [*self.chosen, *more] if self.chosen else [])
+
+    def widest(self, runs: Iterable[Run]) -> Campaign:
+        """With every scheme that a report could keep from these runs, perhaps under a new name."""
+        stored = {name for run in runs for name in run.manifest.schemes}
+        listed = self.catalogue.schemes
+        renamed = stored - listed.keys()
+        return self.narrowed(*(name for name in listed if name in stored or (renamed and listed[name].added)))
+
+    def implementations(self, campaign: Campaign) -> list[str]:
+        return self.builds_for(plan(campaign, self.catalogue, ASSUMED_CORES))
+
+    def builds_for(self, cells: Sequence[Cell]) -> list[str]:
+        """Every implementation of their schemes, since the primary one depends on which of them build."""
+        schemes = self.catalogue.schemes
+        names = (name for cell in cells for name in (HARNESS, *schemes[cell.scheme].algorithms, cell.library))
+        return list(dict.fromkeys(filter(None, names)))
+
+    def signer(self, cell: Cell, runnable: Collection[str]) -> str:
+        signs = "sign" in self.catalogue.implementations[cell.implementation].can
+        return cell.implementation if signs else self.catalogue.signer(cell.scheme, runnable)
+
+    def subject_digest(self, cell: Cell, runnable: Collection[str]) -> str:
+        """Of what the binaries are asked to do, beside the cell's own settings, under whatever name."""
+        algorithms, signer = self.catalogue.schemes[cell.scheme].algorithms, self.signer(cell, runnable)
+        borrowed = [signer, algorithms[signer]] if signer != cell.implementation else []
         return sha256_of(
-            [
-                self.build_digest(HARNESS),
-                self.build_digest(cell.implementation),
-                cell.library and self.build_digest(cell.library),
-                scheme.algorithms[cell.implementation],
-                [self.campaign.seed, self.campaign.measurement],
-                host.model_dump(mode="json", include=_HOST_SETTINGS),
-                host.slurm and {key: value for key, value in host.slurm.items() if key in _NODE_SETTINGS},
-            ]
+            [algorithms[cell.implementation], borrowed, self.campaign.seed, self.campaign.measurement]
         )

@@ -8,6 +8,9 @@ from pqsigbench.publishing import without_paths
 from pqsigbench.raw.schema import Cell, Failure
 
 Stage = Literal["unsupported", "build", "proof", "corpus", "measure"]
+# What the harness announces in corpus/key_life.cpp.
+_LIVING = "while signing through a key's life"
+_FOR_A_SHORTER_LIFE = ". Raise `timeout_seconds`, or lower a submission's `signatures_per_key`"
 
 
 class FailedCells:
@@ -30,9 +33,36 @@ class FailedCells:
         """Records the reply if it is a failure.
 
         A wrong answer or a crash withdraws every cell of that implementation of the scheme, and none is
-        timed without a proof. Any other failure costs the one cell.
+        timed without a proof. Any other failure costs the one cell, and those that would only repeat it.
         """
-        if kind := reply.get("failed"):
-            related = [each for each in self._cells if each.subject == cell.subject]
-            for lost in related if kind == "fault" or stage == "proof" else [cell]:
-                self.add(lost, "unsupported" if kind == "unsupported" else stage, kind, reply["reason"])
+        if not (kind := reply.get("failed")):
+            return
+        reason, lost = reply["reason"], [cell]
+        related = [each for each in self._cells if each.subject == cell.subject]
+        if kind == "fault" and stage == "measure" and _is_threaded(cell):
+            # Preparing has verified the same inputs on one thread.
+            kind, lost = "threads", list(filter(_is_threaded, related))
+            reason = (
+                f"{reason.rstrip('.')}. It is right on one thread, so its verification is not safe when "
+                "several threads call it at once. Look for a global or static variable that it writes to"
+            )
+        elif kind == "time" and _LIVING in reason:
+            # Only a submission's key lives for the sake of what is verified.
+            lost = [each for each in related if _signs(each) or (_verifies(cell) and _verifies(each))]
+            reason = reason.partition(". ")[0] + _FOR_A_SHORTER_LIFE
+        elif kind == "fault" or stage == "proof":
+            lost = related
+        for each in lost:
+            self.add(each, "unsupported" if kind == "unsupported" else stage, kind, reason)
+
+
+def _is_threaded(cell: Cell) -> bool:
+    return int(cell.parameters.get("threads", 1)) > 1
+
+
+def _signs(cell: Cell) -> bool:
+    return cell.task in (("operation", "sign"), ("block-signing", None))
+
+
+def _verifies(cell: Cell) -> bool:
+    return not _signs(cell) and cell.task not in (("operation", "keygen"), ("memory", None))

@@ -12,15 +12,18 @@ from pqsigbench.agent import machine
 from pqsigbench.agent.locks import ROUND_LOCK, locked
 from pqsigbench.agent.messages import HarnessJob, HarnessReply, HostFacts
 from pqsigbench.agent.service import Service
-from pqsigbench.building.builder import HARNESS, Built, NotBuilt
+from pqsigbench.building.blueprint import HARNESS
+from pqsigbench.building.builder import Built, NotBuilt
+from pqsigbench.config.tool_ranges import lack_of
 from pqsigbench.hosts.connection import HostFailedError
 from pqsigbench.hosts.inventory import Host
 from pqsigbench.measuring.coverage import Coverage
 from pqsigbench.measuring.experiment import Experiment
 from pqsigbench.measuring.failed_cells import FailedCells, Stage
-from pqsigbench.measuring.manifest import can_resume, first_draft, withdrawing_earlier_cells
+from pqsigbench.measuring.manifest import first_draft, withdrawing_earlier_cells
 from pqsigbench.measuring.schedule import Turn, schedule
 from pqsigbench.measuring.staging import Draft, Staging
+from pqsigbench.paths import Results
 from pqsigbench.raw.schema import FORMAT_VERSION, Cell, HostCheck, Manifest, Proof, Result, Round, Stretch
 
 
@@ -33,20 +36,21 @@ class HostRun:
     cores: list[int]
     builds: Mapping[str, Built | NotBuilt]
     coverage: Coverage
-    staging: Staging
+    results: Results
     tell: Callable[[str], None]
     on_progress: Callable[[str, int, int], None]
     """Called with the phase, the steps done and the steps in all."""
     on_failure: Callable[[Cell, HarnessReply], None]
 
-    def run(self, earlier: Draft | None) -> Manifest:
+    def run(self) -> Manifest:
         """Returns the manifest of the finished run, whose rounds are staged."""
         campaign = self.experiment.campaign
         self._built = {name: each for name, each in self.builds.items() if isinstance(each, Built)}
         self.agent.take_machine(
             self._built[HARNESS].path, campaign.timeout_seconds, alone=campaign.measurement
         )
-        self._manifest = self._begin(earlier)
+        self._manifest = self._begin()
+        self._staging = Staging(self.results, self._manifest)
         self._failed = FailedCells(self._manifest.cells, self._manifest.failures)
         self._seconds = defaultdict(float, self._manifest.cell_seconds)
         self._rule_out()
@@ -55,28 +59,25 @@ class HostRun:
         self._run_rounds()
         return withdrawing_earlier_cells(self._manifest, self.coverage)
 
-    def _begin(self, earlier: Draft | None) -> Manifest:
+    def _begin(self) -> Manifest:
         harness = self.agent.steady(self.cores, self.host.tune)
         if "failed" in harness:
             raise HostFailedError(f"the harness does not run there: {harness['reason']}")
-        fresh = first_draft(
+        if self.coverage.draft:
+            self.tell("resumes its interrupted run")
+            return self.coverage.draft.manifest
+        if self.coverage.waiting:
+            self.tell(
+                "starts again. Its interrupted run had another machine, code or plan, and waits for that"
+            )
+        return first_draft(
             self.experiment, self.host, self.coverage, self.described, harness["result"], self._built
         )
-        if earlier and earlier.node == self.described["node"] and can_resume(earlier.manifest, fresh):
-            self.tell("resumes its interrupted run")
-            return earlier.manifest.model_copy(
-                update={"extends": fresh.extends, "planned_cells": fresh.planned_cells}
-            )
-        if earlier:
-            self.tell("starts again, as its interrupted run had another machine, code or plan")
-        self.staging.discard()
-        return fresh
 
     def _rule_out(self) -> None:
-        kept = self.coverage.kept.values()
-        withdrawn = {
-            each.cell.subject: each.failure for each in kept if each.failure and each.failure.kind == "fault"
-        }
+        kept = self.coverage.kept
+        failed = ((cell, kept[cell.id].failure) for cell in self.coverage.planned if cell.id in kept)
+        withdrawn = {cell.subject: failure for cell, failure in failed if failure and failure.kind == "fault"}
         for cell in self._manifest.cells:
             needed = (
                 self.builds[name] for name in (cell.implementation, self._signer(cell), cell.library) if name
@@ -88,6 +89,8 @@ class HostRun:
                 )
             elif fault := withdrawn.get(cell.subject):
                 self._failed.add(cell, fault.stage, "fault", fault.reason)
+            elif cell.workload == "cold" and (lack := lack_of("hyperfine", self.described["tools"])):
+                self._failed.add(cell, "unsupported", "tool", lack)
             elif int(cell.parameters.get("threads", 1)) > len(self.cores):
                 reason = f"it needs {cell.parameters['threads']} cores, and the host has {len(self.cores)}"
                 self._failed.add(cell, "unsupported", "unsupported", reason)
@@ -124,8 +127,8 @@ class HostRun:
     def _run_rounds(self) -> None:
         total, earlier = self._manifest.rounds, self._manifest.sittings
         rounds = schedule(self._manifest.cells, total, self._manifest.seed)
-        missing = self.staging.missing_rounds(total)
-        ready = self.agent.begin_rounds(self.cores, self.staging.last_ended_ns(total))
+        missing = self._staging.missing_rounds()
+        ready = self.agent.begin_rounds(self.cores, self._staging.last_ended_ns())
         stretch = Stretch(first_round=min(missing, default=total), cores=self.cores, after=None, **ready)
         self._save(sittings=[*earlier, stretch])
         # A second pass redoes a round whose file was damaged meanwhile.
@@ -133,14 +136,19 @@ class HostRun:
             for done, number in enumerate(missing, start=total - len(missing)):
                 self.on_progress("measuring", done, total)
                 self._run_round(number, [turn for turn in rounds[number] if turn.cell not in self._failed])
-            missing = self.staging.missing_rounds(total)
+            missing = self._staging.missing_rounds()
         after = HostCheck(**self.agent.end_rounds(self.cores, self._corpus()))
         self._save(sittings=[*earlier, stretch.model_copy(update={"after": after})], ended=datetime.now(UTC))
         self.on_progress("measuring", total, total)
 
     def _run_round(self, number: int, turns: list[Turn]) -> None:
         with self._with_the_controller_idle():
-            replies = self.agent.run_round([self._job(turn, number) for turn in turns])
+            self.agent.run_round([self._job(turn, number) for turn in turns])
+        # The controller may itself be in a round.
+        with locked(ROUND_LOCK, exclusive=False):
+            self._store_round(number, turns, self.agent.last_round())
+
+    def _store_round(self, number: int, turns: list[Turn], replies: list[HarnessReply]) -> None:
         results = []
         for turn, reply in zip(turns, replies, strict=True):
             self._note(turn.cell, "measure", reply)
@@ -150,7 +158,7 @@ class HostRun:
         # Save failures before the round, so that a kill in between leaves no failed cell looking valid.
         if len(results) < len(turns):
             self._save()
-        self.staging.save_round(Round(format=FORMAT_VERSION, round=number, results=results))
+        self._staging.save_round(Round(format=FORMAT_VERSION, round=number, results=results))
 
     def _note(self, cell: Cell, stage: Stage, reply: HarnessReply) -> None:
         if reply.get("failed") not in (None, "unsupported"):
@@ -187,9 +195,7 @@ class HostRun:
         return job
 
     def _signer(self, cell: Cell) -> str:
-        catalogue = self.experiment.catalogue
-        signs = "sign" in catalogue.implementations[cell.implementation].can
-        return cell.implementation if signs else catalogue.signer(cell.scheme, self._built)
+        return self.experiment.signer(cell, self.coverage.runnable)
 
     def _corpus(self) -> str:
         """Of this run alone, since stateful keys advance in it."""
@@ -203,4 +209,4 @@ class HostRun:
     def _save(self, **changes: object) -> None:
         changes["cell_seconds"] = {cell: round(seconds, 3) for cell, seconds in self._seconds.items()}
         self._manifest = self._manifest.model_copy(update={**changes, "failures": self._failed.failures})
-        self.staging.save_draft(Draft(manifest=self._manifest, node=self.described["node"]))
+        self._staging.save_draft(Draft(manifest=self._manifest, node=self.described["node"]))

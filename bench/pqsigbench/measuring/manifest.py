@@ -11,11 +11,7 @@ from pqsigbench.digests import sha256_of
 from pqsigbench.hosts.inventory import Host
 from pqsigbench.measuring.coverage import Coverage
 from pqsigbench.measuring.experiment import Experiment
-from pqsigbench.raw.schema import FORMAT_VERSION, KeptCells, Manifest
-
-
-def resources_of(described: HostFacts) -> dict[str, str]:
-    return described["tools"] | described["memory_limits"]
+from pqsigbench.raw.schema import FORMAT_VERSION, Manifest
 
 
 def first_draft(
@@ -26,8 +22,9 @@ def first_draft(
     harness: Json,
     built: Mapping[str, Built],
 ) -> Manifest:
-    campaign, cells, answer = coverage.campaign, coverage.to_measure, coverage.answer
-    subjects = {cell.code: experiment.subject_digest(cell, host) for cell in cells}
+    campaign, cells, answer, survey = coverage.campaign, coverage.to_measure, coverage.answer, coverage.survey
+    subjects = {cell.code: experiment.subject_digest(cell, coverage.runnable) for cell in cells}
+    binaries = {name: each.record.sha256 for name, each in built.items()}
     now = datetime.now(UTC)
     return Manifest(
         format=FORMAT_VERSION,
@@ -37,7 +34,7 @@ def first_draft(
         measurement=campaign.measurement,
         host=host.name,
         host_description=host.description,
-        digest=sha256_of([subjects, campaign.rounds, [cell.model_dump() for cell in cells]]),
+        digest=sha256_of([subjects, binaries, campaign.rounds, [cell.model_dump() for cell in cells]]),
         started=now,
         ended=now,
         seed=campaign.seed,
@@ -58,30 +55,19 @@ def first_draft(
         extends=answer.parts,
         planned_cells=answer.planned_cells,
         subject_digests=subjects,
-        resources=resources_of(described),
+        resources=survey.resources or {},
+        conditions=survey.conditions,
+        fingerprints=survey.fingerprints,
     )
-
-
-def can_resume(earlier: Manifest, fresh: Manifest) -> bool:
-    """Rounds from another machine, kernel or binary are never mixed into one run."""
-
-    def setting(manifest: Manifest) -> object:
-        binaries = {name: each.sha256 for name, each in manifest.builds.items()}
-        machine = manifest.machine
-        return manifest.digest, machine.hardware_id, machine.kernel, manifest.harness, binaries
-
-    return setting(earlier) == setting(fresh)
 
 
 def withdrawing_earlier_cells(manifest: Manifest, coverage: Coverage) -> Manifest:
     """An implementation that answered wrongly also loses the cells that earlier runs hold of it."""
     subject_of = {cell.id: cell.subject for cell in manifest.cells}
     faults = {subject_of[each.cell]: each for each in manifest.failures if each.kind == "fault"}
-    lost = {name: each.cell for name, each in coverage.kept.items() if each.cell.subject in faults}
+    lost = {cell.id: cell for cell in coverage.planned if cell.id in coverage.kept and cell.subject in faults}
     more = [cell for name, cell in lost.items() if name not in subject_of]
-    parts = (
-        KeptCells(run=part.run, cells=[c for c in part.cells if c not in lost]) for part in manifest.extends
-    )
+    digest_of = {cell.subject: manifest.subject_digests[cell.code] for cell in manifest.cells}
     return manifest.model_copy(
         update={
             "cells": [*manifest.cells, *more],
@@ -89,6 +75,8 @@ def withdrawing_earlier_cells(manifest: Manifest, coverage: Coverage) -> Manifes
                 *manifest.failures,
                 *(faults[c.subject].model_copy(update={"cell": c.id}) for c in more),
             ],
-            "extends": [part for part in parts if part.cells],
+            "subject_digests": manifest.subject_digests | {c.code: digest_of[c.subject] for c in more},
+            "extends": coverage.parts(without=lost),
+            "planned_cells": [cell.id for cell in coverage.planned],
         }
     )

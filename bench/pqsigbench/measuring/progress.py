@@ -1,18 +1,21 @@
 """Progress and time remaining, a line a host. It redraws only when told to, which is between rounds."""
 
+import sys
 import threading
 import time
 from datetime import timedelta
 
-from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TaskID, TextColumn
+
+from pqsigbench.console import TextConsole
+from pqsigbench.printing import print_only_text
 
 _LOG_STEPS = 5
 
 
 class HostProgress:
     def __init__(self) -> None:
-        self._console = Console(stderr=True, markup=False, highlight=False)
+        self._console = TextConsole(sys.stderr)
         self._bars = Progress(
             TextColumn("{task.description}", markup=False),
             TextColumn("{task.fields[phase]}"),
@@ -32,6 +35,7 @@ class HostProgress:
             if host not in self._tasks:
                 self._tasks[host] = self._bars.add_task(host, phase=phase, remaining="", total=total)
                 self._bars.start()
+                print_only_text()  # Rich has put streams of its own in place, which obey escape sequences.
             since, done_then = self._phase_starts.setdefault((host, phase), (time.monotonic(), done))
             remaining = ""
             # Only rounds are alike enough to extrapolate from.

@@ -13,16 +13,19 @@ from typing import NoReturn
 
 from pqsigbench.errors import UserError, explain
 from pqsigbench.measuring.progress import HostProgress
+from pqsigbench.pipeline import slurm
 from pqsigbench.pipeline.report_step import StepFailedError
+from pqsigbench.printing import as_text, print_only_text
 
 _INTERRUPTED = "Interrupted. Sealed runs and finished rounds are kept, and the same command carries on."
 
 
 class Endings:
     def __init__(self) -> None:
+        print_only_text()
         self.terminal = HostProgress()
         self.interrupted = self.explained = False
-        self.held_errors: list[str] = []
+        self._held_errors: list[str] = []
         """Snakemake's own. They are shown only if nothing of ours explains the failure."""
         self._seen: set[str] = set()
         self._cluster_jobs = False
@@ -48,7 +51,7 @@ class Endings:
         try:
             yield
         except (UserError, OSError) as error:
-            self._exit(f"Error: {explain(error)}", 2)
+            self.exit(f"Error: {explain(error)}", 2)
 
     @contextlib.contextmanager
     def in_a_job(self) -> Iterator[None]:
@@ -62,7 +65,7 @@ class Endings:
 
     def end_if_interrupted(self) -> None:
         if self.interrupted:
-            self._exit(_INTERRUPTED, 130)
+            self.exit(_INTERRUPTED, 130)
 
     def _interrupt(self, *_: object) -> None:
         again, self.interrupted = self.interrupted, True
@@ -71,21 +74,23 @@ class Endings:
             raise KeyboardInterrupt
         self.end_if_interrupted()
 
-    def _exit(self, message: str, status: int) -> NoReturn:
+    def exit(self, message: str, status: int) -> NoReturn:
         """At once, as Snakemake would wait for its jobs. The work on each host ends with its connection."""
         self.terminal.stop()
-        os.write(sys.stderr.fileno(), f"{message}\n".encode(errors="replace"))
+        os.write(sys.stderr.fileno(), as_text(f"{message}\n").encode(errors="replace"))
         os._exit(status)
 
     def _passes(self, record: logging.LogRecord) -> bool:
         if record.levelno >= logging.ERROR:
-            self.held_errors.append(record.getMessage())
-        is_new = record.getMessage() not in self._seen
+            self._held_errors.append(
+                f"{record.getMessage()}\n{getattr(record, 'rule_msg', '') or ''}".strip()
+            )
+        is_new = not (record.getMessage() in self._seen or record.getMessage().startswith(slurm.NO_NEWS))
         self._seen.add(record.getMessage())
         return record.levelno == logging.WARNING and is_new and not self.explained
 
     def _show_held_errors(self) -> None:
         self.terminal.stop()
-        if self.held_errors and not self.explained:
-            said, full = "\n".join(self.held_errors), OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+        if self._held_errors and not self.explained:
+            said, full = "\n".join(self._held_errors), OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
             print(f"Error: {explain(full)}" if str(full.strerror) in said else said, file=sys.stderr)

@@ -18,6 +18,7 @@ from pqsigbench.pipeline.endings import Endings
 from pqsigbench.pipeline.options import Options
 from pqsigbench.pipeline.report_step import ReportStep
 from pqsigbench.pipeline.study_plan import HostPlan, StudyPlan
+from pqsigbench.raw.schema import Answer
 
 ON_SLURM = "_on_slurm"
 """Snakemake runs a rule either here or on the cluster, so each rule of a host has a twin with this ending."""
@@ -36,7 +37,7 @@ class Graph:
 
     @functools.cached_property
     def plan(self) -> StudyPlan:
-        """Made when first asked for, so that `report` never reads the inventory."""
+        """Made when first asked for, so that `report` needs no inventory and contacts no host."""
         with self._endings.outside_a_job():
             if not self._workflow.is_main_process:
                 return StudyPlan.model_validate_json(self.plan_file.read_bytes())
@@ -44,6 +45,10 @@ class Graph:
         if self._workflow.output_settings.dryrun:
             self._endings.terminal.say(plan.preview)
         return plan
+
+    @functools.cached_property
+    def redescribed(self) -> dict[str, Answer]:
+        return notes.redescribed(self.options, self.configs)
 
     @property
     def is_planned(self) -> bool:
@@ -60,6 +65,11 @@ class Graph:
 
     def receipt_of(self, planned: HostPlan, name: str) -> str:
         return self.receipt(planned.host.name, name, on_slurm=planned.host.slurm is not None)
+
+    def receipts_of(self, planned: HostPlan) -> list[str]:
+        names = ["provision", *(f"build/{name}" for name in planned.builds), "measure"]
+        sources = filter(None, map(self.plan.source_of.get, planned.builds))
+        return [*map(self.fetch_receipt, sources), *(self.receipt_of(planned, name) for name in names)]
 
     def build_inputs(self, wildcards: Any) -> list[str]:
         planned, source = self.plan.hosts[wildcards.host], self.plan.source_of.get(wildcards.name)
@@ -110,14 +120,19 @@ class Graph:
         if not self._workflow.is_main_process:
             return set()
         hosts = self._hosts_in_the_graph
-        files = {file for each in hosts if each.pending for file in self._receipts_of(each)}
-        runs_change = bool(files or (hosts and notes.are_outdated(self.results, self.plan)))
+        files = {file for each in hosts if each.pending for file in self.receipts_of(each)}
+        runs_change = bool(
+            files or (notes.are_outdated(self.results, self.plan) if hosts else self.redescribed)
+        )
         for step in self.report_steps:
             outputs = list(map(str, step.outputs))
             changing = runs_change or not files.isdisjoint(map(str, step.inputs))
             if changing or self._user_forced(step.name, *outputs) or not step.is_current():
                 files.update(outputs)
         self._workflow.dag.forcefiles.update(files)
+        # `--until measure` and `--omit-from build` mean the twins too.
+        for named in (self._workflow.dag.untilrules, self._workflow.dag.omitrules):
+            named.update([rule + ON_SLURM for rule in named])
         return files
 
     def _marked(self, files: Iterable[str | Path]) -> list[str]:
@@ -129,11 +144,6 @@ class Graph:
 
     def _is_receipt(self, target: str) -> bool:
         return Path(os.path.normpath(target)).is_relative_to(self.results.work)
-
-    def _receipts_of(self, planned: HostPlan) -> list[str]:
-        names = ["provision", *(f"build/{name}" for name in planned.builds), "measure"]
-        sources = filter(None, map(self.plan.source_of.get, planned.builds))
-        return [*(self.receipt_of(planned, name) for name in names), *map(self.fetch_receipt, sources)]
 
     def _user_forces(self, rule: str, host: str) -> bool:
         """By the rule's name, which covers its twin, or by one of its files."""

@@ -15,24 +15,25 @@ from pydantic import BaseModel
 from pqsigbench import sources
 from pqsigbench.agent.locks import ROUND_LOCK, locked
 from pqsigbench.agent.messages import HarnessReply
-from pqsigbench.building.builder import HARNESS, Builder, Built, NotBuilt, inputs_digest
+from pqsigbench.building.blueprint import HARNESS, blueprint
+from pqsigbench.building.builder import Builder, Built, NotBuilt
 from pqsigbench.config.catalogue import load_catalogue
 from pqsigbench.digests import sha256_of
 from pqsigbench.errors import UserError, explain
 from pqsigbench.hosts.connection import HostFailedError, connect
+from pqsigbench.hosts.inventory import Host
 from pqsigbench.hosts.provision import provision_host
-from pqsigbench.measuring.coverage import Contact, Coverage
+from pqsigbench.measuring.coverage import Coverage
 from pqsigbench.measuring.experiment import Experiment
 from pqsigbench.measuring.host_run import HostRun
-from pqsigbench.measuring.manifest import resources_of
-from pqsigbench.measuring.staging import Staging
+from pqsigbench.measuring.staging import Staging, drafts_of
+from pqsigbench.measuring.survey import Asked, survey_of
 from pqsigbench.pipeline.job_log import JobLog
 from pqsigbench.pipeline.notes import note_answer, note_failure
 from pqsigbench.pipeline.options import Options
 from pqsigbench.pipeline.study_plan import StudyPlan, runs_of
 from pqsigbench.raw.schema import Cell
-from pqsigbench.raw.selection import answer_of
-from pqsigbench.raw.store import find_runs
+from pqsigbench.raw.store import Run, find_runs
 
 _WORTH_MENTIONING_SECONDS = 3
 
@@ -82,10 +83,12 @@ class HostJobs:
                 log.write(sources.fetch(self._catalogue.sources[source]).record.model_dump_json())
         except UserError as error:
             log.say(f"cannot be fetched: {error}")
-            failure = NotBuilt(cause="source", reason=str(error))
-            return Receipt(
-                not_built={name: failure for name, used in self._plan.source_of.items() if used == source}
-            )
+            users = [
+                blueprint(self._catalogue, name)
+                for name, used in self._plan.source_of.items()
+                if used == source
+            ]
+            return Receipt(not_built={each.name: NotBuilt.of(each, "source", str(error)) for each in users})
         return Receipt()
 
     def provision(self, name: str, log: JobLog, _: Receipt) -> None:
@@ -105,55 +108,70 @@ class HostJobs:
             self._build(builder, target, log, receipt)
 
     def measure(self, name: str, log: JobLog, receipt: Receipt) -> None:
-        """Plans again with what the host tells of itself, and measures the cells that it then lacks."""
-        planned, campaign, staging = self._plan.hosts[name], self._plan.campaign, Staging(self._results, name)
+        """Plans again with what the host has built, and measures the cells that it then lacks."""
+        planned, campaign = self._plan.hosts[name], self._plan.campaign
         experiment = Experiment(self._results.campaign, campaign, self._catalogue, self._options.schemes)
         with _between_rounds(log):
             runs = runs_of(name, find_runs(self._results.raw).runs, self._results)
-        draft = staging.draft(runs)
-        with self._builder(name, log) as builder, self._machine(builder, log, alone=campaign.measurement):
-            agent, described = builder.agent, builder.described
-            cores = agent.choose_cores(planned.host.cores)
+        drafts = drafts_of(self._results, name)
+        coverage = self._next_run(experiment, planned.host, runs, log, receipt, repeat=planned.repeat)
+        # A resumed run holds only the cells that it began with.
+        for _ in drafts:
+            if coverage.lacking:
+                coverage = self._next_run(experiment, planned.host, runs, log, receipt, repeat=False)
+        note_answer(self._results, name, coverage.answer)
+
+    def _next_run(
+        self,
+        experiment: Experiment,
+        host: Host,
+        runs: list[Run],
+        log: JobLog,
+        receipt: Receipt,
+        *,
+        repeat: bool,
+    ) -> Coverage:
+        """Adds it to `runs`, if the host needs one. Returns what they then cover."""
+        campaign, drafts = experiment.campaign, drafts_of(self._results, host.name)
+        with (
+            self._builder(host.name, log) as builder,
+            self._machine(builder, log, alone=campaign.measurement),
+        ):
+            builder.agent.come_to_rest()
+            found = builder.find(
+                map(experiment.blueprint, experiment.implementations(experiment.widest(runs)))
+            )
             builds: dict[str, Built | NotBuilt] = {}
-
-            def cover() -> Coverage:
-                built = {target: isinstance(each, Built) for target, each in builds.items()}
-                contact = Contact(
-                    described["machine"]["hardware_id"], len(cores), resources_of(described), built
-                )
-                return Coverage(experiment, planned.host, runs, contact, repeat=planned.repeat, draft=draft)
-
             # The build jobs have made these. Asking again checks each binary, and serves another node.
-            while targets := [each for each in (HARNESS, *cover().implementations) if each not in builds]:
+            while True:
+                asked = Asked(survey_of(host, builder, found | builds), builder.described["node"])
+                coverage = Coverage(experiment, host, runs, asked, repeat=repeat, drafts=drafts)
+                if not (targets := [each for each in coverage.builds if each not in builds]):
+                    break
                 builds |= {target: self._build(builder, target, log, receipt) for target in targets}
-            coverage = cover()
             if not coverage.lacking:
-                log.say("nothing new can be measured")
-                note_answer(self._results, name, coverage.answer)
-                return
-            if any(experiment.build_digest(each) != inputs_digest(self._catalogue, each) for each in builds):
-                raise HostFailedError(
-                    "sources or native code changed during the build. Run the command again"
-                )
-            log.write(f"Measuring {len(coverage.to_measure)} cells on {described['node']}.")
-            host_run = HostRun(
+                log.say("nothing new to measure")
+                return coverage
+            log.write(f"Measuring {len(coverage.to_measure)} cells on {builder.described['node']}.")
+            manifest = HostRun(
                 experiment,
-                planned.host,
-                agent,
-                described,
-                cores,
-                builds,
+                host,
+                builder.agent,
+                builder.described,
+                builder.agent.choose_cores(host.cores),
+                {name: builds[name] for name in experiment.builds_for(coverage.to_measure)},
                 coverage,
-                staging,
+                self._results,
                 log.say,
                 log.progress,
                 functools.partial(_tell_of_failure, log),
-            )
-            manifest = host_run.run(draft)
+            ).run()
         with _between_rounds(log):
-            run = staging.seal(manifest, compress=campaign.compression == "xz")
-        note_answer(self._results, name, answer_of(run, [*runs, run]))
-        log.say(f"sealed {run.folder}")
+            runs.append(
+                Staging(self._results, manifest).seal(manifest, compress=campaign.compression == "xz")
+            )
+        log.say(f"sealed {runs[-1].folder}")
+        return Coverage(experiment, host, runs, asked)
 
     @contextlib.contextmanager
     def _builder(self, name: str, log: JobLog) -> Iterator[Builder]:

@@ -1,16 +1,32 @@
 """What measuring leaves for the report: which runs answer a host, or why it has no new one."""
 
+import contextlib
+from collections.abc import Mapping
+from pathlib import Path
+
 from pqsigbench.atomic import write_atomically
+from pqsigbench.config.campaign import find_campaign, load_campaign
+from pqsigbench.config.catalogue import load_catalogue
+from pqsigbench.errors import UserError
+from pqsigbench.hosts.inventory import usable_hosts
+from pqsigbench.measuring.coverage import descriptions
+from pqsigbench.measuring.survey import entry_digest
 from pqsigbench.paths import Results
+from pqsigbench.pipeline.options import Options
 from pqsigbench.pipeline.study_plan import StudyPlan
 from pqsigbench.publishing import without_paths
 from pqsigbench.raw.schema import Answer, HostFailure
-from pqsigbench.raw.selection import read_answer
+from pqsigbench.raw.selection import read_answers
 
 
 def note_answer(results: Results, host: str, answer: Answer) -> None:
-    write_atomically(results.answers / f"{host}.json", answer.model_dump_json())
+    write_answers(results, {host: answer})
     (results.host_failures / f"{host}.json").unlink(missing_ok=True)
+
+
+def write_answers(results: Results, answers: Mapping[str, Answer]) -> None:
+    for host, answer in answers.items():
+        write_atomically(results.answer(host), f"{answer.model_dump_json(indent=1)}\n")
 
 
 def note_failure(results: Results, host: str, stage: str, reason: str) -> None:
@@ -19,20 +35,39 @@ def note_failure(results: Results, host: str, stage: str, reason: str) -> None:
 
 
 def are_outdated(results: Results, plan: StudyPlan) -> bool:
-    return bool(_new_answers(results, plan) or _past_failures(results, plan))
+    return bool(plan.new_answers or _past_failures(results, plan))
 
 
 def bring_up_to_date(results: Results, plan: StudyPlan) -> None:
-    """For the hosts that need no job. The others' notes stand until their jobs replace them."""
-    for host, answer in _new_answers(results, plan).items():
-        note_answer(results, host, answer)
+    """The failure of a host that has work to do stands until its jobs replace it."""
+    write_answers(results, plan.new_answers)
     for host in _past_failures(results, plan):
         (results.host_failures / f"{host}.json").unlink()
 
 
-def _new_answers(results: Results, plan: StudyPlan) -> dict[str, Answer]:
-    current = {name: each.answer for name, each in plan.hosts.items() if not each.pending}
-    return {name: answer for name, answer in current.items() if answer != read_answer(results, name)}
+def redescribed(options: Options, configs: Path) -> dict[str, Answer]:
+    """For a report without a plan: the answers whose descriptions today's files change.
+
+    A report needs neither the campaign's file nor the inventory, so a fault in them changes nothing.
+    """
+    noted = {
+        name: each for name, each in read_answers(options.folders).items() if each.standing != "unlisted"
+    }
+    with contextlib.suppress(UserError, OSError):
+        if noted:
+            catalogue, file = load_catalogue(configs), find_campaign(options.campaign, configs)
+            campaign = load_campaign(file, list(catalogue.schemes), list(catalogue.implementations))
+            today = {
+                host.name: descriptions(campaign.description, host)
+                for host in usable_hosts(options.inventory)
+                if host.name in noted and noted[host.name].survey.inventory == entry_digest(host)
+            }
+            return {
+                name: noted[name].model_copy(update={"descriptions": said})
+                for name, said in today.items()
+                if said != noted[name].descriptions
+            }
+    return {}
 
 
 def _past_failures(results: Results, plan: StudyPlan) -> list[str]:

@@ -1,58 +1,77 @@
 """What a run is about to do, and how long that should take."""
 
 from collections import Counter
+from collections.abc import Iterator
 
 from pqsigbench.hosts.inventory import Host
-from pqsigbench.measuring.coverage import ASSUMED_CORES, Coverage
+from pqsigbench.measuring.coverage import Coverage
 from pqsigbench.measuring.duration import expected_duration
-from pqsigbench.measuring.experiment import Experiment
+from pqsigbench.measuring.experiment import ASSUMED_CORES, Experiment
 from pqsigbench.measuring.plan import plan, select_schemes
+from pqsigbench.measuring.survey import Asked
 
 
-def describe_study(experiment: Experiment, builds: list[str]) -> str:
-    campaign = select_schemes(experiment.campaign, experiment.catalogue, experiment.chosen)
+def describe_study(experiment: Experiment) -> str:
+    campaign = experiment.narrowed()
     cells = plan(campaign, experiment.catalogue, ASSUMED_CORES)
     workloads = ", ".join(f"{count} {name}" for name, count in Counter(c.workload for c in cells).items())
     lines = [
         f"Campaign {experiment.name}: {len(cells)} cells a host in {campaign.rounds} rounds.",
         f"  Cells, on {ASSUMED_CORES} cores: {workloads}",
         f"  Schemes: {', '.join(campaign.schemes or ())}",
-        f"  Builds, where a host lacks them: {', '.join(builds) or 'none'}",
     ]
     return "\n".join(lines)
 
 
-def describe_host(experiment: Experiment, host: Host, coverage: Coverage, *, repeat: bool) -> str:
-    if coverage.lacking:
-        state = f"to measure ({_why(coverage, repeat=repeat)}); {_expected(experiment, coverage)}"
-    elif coverage.doubtful:
-        names = ", ".join(dict.fromkeys(each.cell.implementation for each in coverage.doubtful))
-        state = f"to measure only if what kept cells of {names} from running has changed"
-    else:
-        state = "has a current run"
-    shown = {cell.scheme for cell in coverage.planned}
-    earlier = (cell.scheme for run in coverage.runs[:1] for cell in run.manifest.cells)
-    if experiment.chosen and set(earlier) - shown:
-        state += ". Its other schemes ran with other code or settings, and leave the report"
-    return f"  {host.name}: {state}"
+def describe_host(experiment: Experiment, host: Host, coverage: Coverage, asked: Asked) -> str:
+    """One line: what is measured and why, what is built, and what is left as it is."""
+    parts = [*_measuring(experiment, coverage), *_building(coverage, asked)] or ["has a current run"]
+    if asked.why_not:
+        parts.append(f"not checked, as {asked.why_not.rstrip('.')}")
+    if waiting := [each for each in coverage.waiting if each is not coverage.draft]:
+        schemes = ", ".join(dict.fromkeys(name for each in waiting for name in each.manifest.schemes))
+        parts.append(
+            f"the finished rounds of {schemes} wait for the plan and the machine that they began with"
+        )
+    shown = {cell.scheme for cell in coverage.planned} | {each.cell.scheme for each in coverage.kept.values()}
+    earlier = {cell.scheme for run in coverage.runs[:1] for cell in run.manifest.cells}
+    if experiment.chosen and earlier - shown:
+        parts.append("its other schemes ran with other code or settings, and leave the report")
+    return f"  {host.name}: {'; '.join(parts)}"
 
 
-def _why(coverage: Coverage, *, repeat: bool) -> str:
-    if coverage.resumes:
-        return "resumes an interrupted run"
-    if not coverage.runs:
-        return "has no run yet"
-    if repeat:
-        return "a repeat was asked for"
-    if not coverage.kept:
-        return "settings, sources or native code changed"
-    new, bridge = len(coverage.lacking), len(coverage.to_measure) - len(coverage.lacking)
-    return f"{new} of its {len(coverage.planned)} cells, and {bridge} of the baseline again"
+def describe_unchecked(host: Host, asked: Asked) -> str:
+    check = " `--forcerun build` asks it, and measures only what differs." * (host.slurm is not None)
+    return f"{host.name}: its results are kept, and were not checked, as {asked.why_not.rstrip('.')}.{check}"
+
+
+def _measuring(experiment: Experiment, coverage: Coverage) -> Iterator[str]:
+    if new := len(coverage.lacking):
+        reasons = Counter(coverage.why[cell.id] for cell in coverage.lacking)
+        counted = [f"{reason} for {count}" for reason, count in reasons.items()]
+        why = ", ".join(counted) if len(reasons) > 1 else next(iter(reasons))
+        bridge = len(coverage.with_bridge(coverage.lacking)) - new
+        share = f"{new} of its {len(coverage.planned)} cells"
+        share += f", and {bridge} of the baseline again" * bool(bridge)
+        yield f"to measure ({share}: {why})" if new < len(coverage.planned) else f"to measure ({why})"
+        yield _expected(experiment, coverage)
+    if undecided := len(coverage.undecided):
+        doubt = "their binaries" if coverage.survey.conditions else "the machine or their binaries"
+        yield f"to measure {undecided} stored cells only if {doubt}, or what stopped one, prove changed"
+
+
+def _building(coverage: Coverage, asked: Asked) -> Iterator[str]:
+    if names := ", ".join(coverage.unbuilt):
+        if asked.node:
+            yield f"to build {names}, which it lacks for today's code and tools"
+        else:
+            yield f"to build {names}, unless it has them for today's code and tools"
 
 
 def _expected(experiment: Experiment, coverage: Coverage) -> str:
+    cells = coverage.with_bridge(coverage.lacking)
     for last in (run.manifest for run in coverage.runs):
-        if len(last.sittings) == 1 and last.cells == coverage.to_measure:
+        if len(last.sittings) == 1 and last.cells == cells:
             minutes = (last.ended - last.started).total_seconds() / 60
             return f"expect {_rounded(minutes)} after building, as last time"
     usual = None
@@ -61,7 +80,6 @@ def _expected(experiment: Experiment, coverage: Coverage) -> str:
             select_schemes(experiment.campaign, experiment.catalogue), experiment.catalogue, coverage.cores
         )
         usual = 60 * minutes_of_all / len(whole)
-    cells = coverage.to_measure
     if not (duration := expected_duration(cells, [run.manifest for run in coverage.runs], usual)):
         return "no expected time: the campaign gives no `expected_minutes`"
     basis = "by these cells' share of the campaign's `expected_minutes`"

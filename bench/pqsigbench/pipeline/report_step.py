@@ -49,7 +49,7 @@ class ReportStep:
         # Before the step, so that an edit while it runs is noticed next time.
         read = self._read()
         done = subprocess.run(self.command, stdin=subprocess.DEVNULL, stderr=subprocess.PIPE, check=False)
-        sys.stderr.buffer.write(done.stderr)
+        sys.stderr.write(done.stderr.decode(errors="replace"))
         sys.stderr.flush()
         with contextlib.suppress(OSError):
             write_atomically(self.log, done.stderr)

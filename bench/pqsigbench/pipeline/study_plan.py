@@ -1,35 +1,42 @@
-"""What one invocation has to do for each host. Making it writes nothing and contacts no host."""
+"""What one invocation has to do for each host. Making it asks the hosts, and writes nothing in the study."""
 
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 from typing import Self
 
 from pydantic import BaseModel
 
-from pqsigbench.building.builder import HARNESS
+from pqsigbench.building.blueprint import HARNESS
 from pqsigbench.config.campaign import Campaign, find_campaign, load_campaign
 from pqsigbench.config.catalogue import load_catalogue
 from pqsigbench.hosts.inventory import Host, choose, read_inventory, require_usable
 from pqsigbench.measuring.coverage import Coverage
 from pqsigbench.measuring.experiment import Experiment
-from pqsigbench.measuring.staging import Staging
+from pqsigbench.measuring.staging import drafts_of
+from pqsigbench.measuring.survey import Asked, ask, remembered
 from pqsigbench.paths import Results
 from pqsigbench.pipeline.options import Options
-from pqsigbench.pipeline.preview import describe_host, describe_study
-from pqsigbench.raw.schema import Answer
-from pqsigbench.raw.selection import host_of
+from pqsigbench.pipeline.preview import describe_host, describe_study, describe_unchecked
+from pqsigbench.raw.schema import Answer, Survey
+from pqsigbench.raw.selection import host_of, read_answers
 from pqsigbench.raw.store import Run, find_runs
+
+_LOGINS_AT_ONCE = 16
+Forced = Callable[[str, str], bool]
+"""Whether the user asked to run a rule again for a host."""
+_begun: dict[tuple[Options, Path], Future["_Planner"]] = {}
 
 
 class HostPlan(BaseModel, frozen=True):
     host: Host
-    pending: bool
-    """Its jobs must run."""
     repeat: bool
     builds: list[str]
-    answer: Answer
-    """The stored cells that it keeps."""
+
+    @property
+    def pending(self) -> bool:
+        """Its jobs must run."""
+        return bool(self.builds)
 
 
 class StudyPlan(BaseModel, frozen=True):
@@ -37,51 +44,110 @@ class StudyPlan(BaseModel, frozen=True):
     hosts: dict[str, HostPlan]
     left_out: list[str]
     """In the inventory, and not chosen."""
+    new_answers: dict[str, Answer]
+    """By host, where the stored one no longer holds."""
     source_of: dict[str, str | None]
     preview: str
+    unchecked: list[str]
+    """A line for each host that keeps its results without having been asked."""
 
     @classmethod
-    def make(
-        cls, options: Options, configs: Path, forced: Callable[[str, str], bool] = lambda *_: False
-    ) -> Self:
-        """`forced` tells whether the user asked to run a rule again for a host."""
-        with ThreadPoolExecutor() as meanwhile:
-            # Ansible takes most of a second, in a process of its own.
-            inventory = meanwhile.submit(read_inventory, options.inventory)
-            results, catalogue = options.folders, load_catalogue(configs)
-            file = find_campaign(options.campaign, configs)
-            campaign = load_campaign(file, list(catalogue.schemes), list(catalogue.implementations))
-            experiment = Experiment(results.campaign, campaign, catalogue, options.schemes)
-            stored = find_runs(results.raw).runs
-            listed = inventory.result()
-        hosts, lines = {}, []
-        for host in require_usable(choose(listed, options.hosts)):
-            runs = runs_of(host.name, stored, results)
-            draft = Staging(results, host.name).draft(runs)
-            repeat = options.repeat or forced("measure", host.name)
-            coverage = Coverage(experiment, host, runs, repeat=repeat, draft=draft)
-            rebuild = any(forced(rule, host.name) for rule in ("provision", "fetch", "build"))
-            builds = [cell.implementation for cell in coverage.planned if rebuild] + coverage.implementations
-            hosts[host.name] = HostPlan(
-                host=host,
-                pending=bool(builds),
-                repeat=repeat,
-                builds=[HARNESS, *dict.fromkeys(builds)] if builds else [],
-                answer=coverage.answer,
-            )
-            lines.append(describe_host(experiment, host, coverage, repeat=repeat))
-        needed = list(dict.fromkeys(name for each in hosts.values() for name in each.builds))
+    def make(cls, options: Options, configs: Path, forced: Forced = lambda *_: False) -> Self:
+        begun = _begun.pop((options, configs), None)
+        planner = begun.result() if begun else _Planner(options, configs)
+        hosts = {host.name: planner.plan(host, asked, forced) for host, asked in planner.asked}
+        listed = planner.listed
+        left_out = [name for name in listed if name not in hosts]
+        for name in planner.noted.keys() - hosts.keys():
+            if isinstance(host := listed.get(name), Host):
+                planner.review(host)
+            elif host is None:
+                planner.answers[name] = planner.noted[name].model_copy(update={"standing": "unlisted"})
+        experiment = planner.experiment
         return cls(
-            campaign=campaign,
+            campaign=experiment.campaign,
             hosts=hosts,
-            left_out=[name for name in listed if name not in hosts],
-            source_of={name: each.source for name, each in catalogue.implementations.items()},
-            preview="\n".join([describe_study(experiment, needed), *lines]),
+            left_out=left_out,
+            new_answers={
+                name: new for name, new in planner.answers.items() if new != planner.noted.get(name)
+            },
+            source_of={name: each.source for name, each in experiment.catalogue.implementations.items()},
+            preview="\n".join([describe_study(experiment), *planner.lines]),
+            unchecked=planner.unchecked,
         )
 
     @property
     def pending(self) -> list[HostPlan]:
         return [each for each in self.hosts.values() if each.pending]
+
+
+def begin_asking(options: Options, configs: Path) -> None:
+    """For the next plan with these options. Ansible and the hosts then answer while Snakemake loads."""
+    _begun[options, configs] = ThreadPoolExecutor(1).submit(_Planner, options, configs)
+
+
+class _Planner:
+    def __init__(self, options: Options, configs: Path) -> None:
+        self._options, self._results = options, options.folders
+        with ThreadPoolExecutor(_LOGINS_AT_ONCE) as meanwhile:
+            # Ansible takes most of a second, in a process of its own.
+            inventory = meanwhile.submit(read_inventory, options.inventory)
+            catalogue, file = load_catalogue(configs), find_campaign(options.campaign, configs)
+            campaign = load_campaign(file, list(catalogue.schemes), list(catalogue.implementations))
+            self.experiment = Experiment(self._results.campaign, campaign, catalogue, options.schemes)
+            self._stored = find_runs(self._results.raw).runs
+            self.noted = {
+                name: each for name, each in read_answers(self._results).items() if self._runs(name)
+            }
+            self.listed = inventory.result()
+            chosen = require_usable(choose(self.listed, options.hosts))
+            self.asked = list(zip(chosen, meanwhile.map(self._ask, chosen), strict=True))
+        self.answers: dict[str, Answer] = {}
+        self.lines: list[str] = []
+        self.unchecked: list[str] = []
+
+    def _runs(self, host: str) -> list[Run]:
+        return runs_of(host, self._stored, self._results)
+
+    def _ask(self, host: Host) -> Asked:
+        """A host without results has all to do, whatever it would say. This machine costs no login."""
+        runs, is_here = self._runs(host.name), host.local and not host.command_prefix
+        if not (runs or is_here or drafts_of(self._results, host.name)):
+            return Asked(Survey())
+        names = self.experiment.implementations(self.experiment.widest(runs))
+        return ask(self.experiment, host, names, self._last_survey(host), self._options.host_timeout_seconds)
+
+    def plan(self, host: Host, asked: Asked, forced: Forced) -> HostPlan:
+        repeat = self._options.repeat or forced("measure", host.name)
+        drafts = drafts_of(self._results, host.name)
+        coverage = Coverage(self.experiment, host, self._runs(host.name), asked, repeat=repeat, drafts=drafts)
+        rebuild = any(forced(rule, host.name) for rule in ("provision", "fetch", "build"))
+        builds = self.experiment.builds_for(coverage.planned) if rebuild else coverage.builds
+        self._note(host, coverage, asked, is_final=not builds)
+        self.lines.append(describe_host(self.experiment, host, coverage, asked))
+        if asked.why_not and not builds:
+            self.unchecked.append(describe_unchecked(host, asked))
+        return HostPlan(
+            host=host, repeat=repeat, builds=list(dict.fromkeys([HARNESS, *builds])) if builds else []
+        )
+
+    def review(self, host: Host) -> None:
+        """Of a host that was not chosen, and so is not asked."""
+        asked = Asked(remembered(self.experiment, host, self._last_survey(host)), why_not="it was not chosen")
+        coverage = Coverage(self.experiment, host, self._runs(host.name), asked)
+        self._note(host, coverage, asked, is_final=not (coverage.lacking or coverage.undecided))
+
+    def _last_survey(self, host: Host) -> Survey:
+        return self.noted[host.name].survey if host.name in self.noted else Survey()
+
+    def _note(self, host: Host, coverage: Coverage, asked: Asked, *, is_final: bool) -> None:
+        """Until its jobs have ended, a host keeps its last answer, marked if that is outdated."""
+        if is_final:
+            last = {"survey": self._last_survey(host)} if asked.why_not else {}
+            self.answers[host.name] = coverage.answer.model_copy(update=last)
+        elif noted := self.noted.get(host.name):
+            standing = "current" if coverage.is_answered else "outdated"
+            self.answers[host.name] = noted.model_copy(update={"standing": standing})
 
 
 def runs_of(host: str, stored: list[Run], results: Results) -> list[Run]:

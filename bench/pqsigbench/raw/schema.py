@@ -200,7 +200,7 @@ class Failure(Record):
     """`unsupported` is no fault: the host or the module lacks something that the cell needs."""
     reason: str
     kind: str = ""
-    """`fault`, `unsupported`, `build`, `time`, `memory` or `tool`. It decides when to try again."""
+    """`fault`, `unsupported`, `build`, `time`, `memory`, `tool` or `threads`. It decides on a new try."""
 
 
 class KeptCells(Record):
@@ -209,6 +209,24 @@ class KeptCells(Record):
     run: str
     """The name of the run's folder."""
     cells: list[str]
+    """Their ids in the plan that keeps them."""
+    relabelled: dict[str, Cell] = {}
+    """Those that the plan names otherwise than the run does, by their ids in the run."""
+
+
+class Fingerprint(Record):
+    """What tells whether an implementation, or the harness, is the same code on a host as it was."""
+
+    inputs: str
+    """A digest of its code, sources and flags, which is the same for every host."""
+    sha256: str = ""
+    """Of the binary."""
+    libraries: str = ""
+    """A digest of the shared libraries that it loads."""
+    without_algorithms: str = ""
+    """A digest of all that went into the binary but the list of the algorithms that it holds."""
+    obstacle: str = ""
+    """Without a binary: `host`, `tool`, `source` or `compiler`, a colon, and a digest of the cause."""
 
 
 class Manifest(Record):
@@ -250,11 +268,15 @@ class Manifest(Record):
     planned_cells: list[str] = []
     """The order of its own cells and those of `extends`."""
     subject_digests: dict[str, str] = {}
-    """By each cell's `code`: of its modules, the harness, the seed and the host's settings."""
+    """By each cell's `code`: of its algorithm, its signer, the seed and `measurement`."""
     resources: dict[str, str] = {}
     """The host's tools and limits on memory. A cell that failed for want of one waits for them to change."""
     cell_seconds: dict[str, float] = {}
     """How long each cell took to prepare and to measure, from which later runs are estimated."""
+    conditions: dict[str, str] = {}
+    """What decides times beside the binaries and the work: hardware, kernel, cores, governor and the like."""
+    fingerprints: dict[str, Fingerprint] = {}
+    """By implementation, and `harness`. With `conditions`, they tell whether a cell is current."""
 
     @property
     def name(self) -> str:
@@ -315,14 +337,37 @@ class Round(Record):
     results: list[Result]
 
 
+class Survey(Record):
+    """What a host told of itself. What is absent is not known."""
+
+    conditions: dict[str, str] = {}
+    fingerprints: dict[str, Fingerprint] = {}
+    resources: dict[str, str] | None = None
+    """All three as in a manifest."""
+    cores: int | None = None
+    inventory: str = ""
+    """A few digits of a digest of the host's entry: enough to see a change, too few to tell its address."""
+
+
+Standing = Literal["current", "outdated", "unlisted"]
+
+
 class Answer(Record):
-    """Which stored cells answer a host's latest plan. Kept in `results/work/`, for the report."""
+    """`HOST/.current.json`: which stored cells answer the host's latest plan."""
 
     parts: list[KeptCells]
-    """The first describes the host and names the baseline."""
+    """The first describes the host."""
     planned_cells: list[str]
     considered: list[str]
     """The runs that the host had then. One that arrives later is not hidden."""
+    standing: Standing = "current"
+    """`outdated` if the study now asks for other results, `unlisted` if its inventory lacks the host."""
+    descriptions: dict[str, str] = {}
+    """`description` and `host_description`, as the study's files last gave them."""
+    settings: dict[str, Any] | None = None
+    baseline: str | None = None
+    """Both of the campaign. Without `settings`, the first run's hold."""
+    survey: Survey = Survey()
 
 
 class HostFailure(Record):

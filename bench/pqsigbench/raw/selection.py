@@ -2,19 +2,25 @@
 
 import contextlib
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 from pydantic import ValidationError
 
 from pqsigbench.errors import UserError, suggestion
-from pqsigbench.paths import Results
-from pqsigbench.raw.schema import Answer, HostWarning, KeptCells
+from pqsigbench.paths import ANSWER, Results
+from pqsigbench.raw.relabelling import relabelled, with_labels
+from pqsigbench.raw.schema import Answer, Fingerprint, HostWarning, KeptCells, Standing, Survey
 from pqsigbench.raw.store import Run, UnreadableRunError, find_runs
 
 _CLOCK_TOLERANCE = timedelta(minutes=10)
+_UNANSWERED = HostWarning(
+    code="unanswered",
+    message=f"Its {ANSWER} is damaged or names a run that is gone, so its newest run is shown.",
+    fix="The next run that reaches the host writes it again.",
+)
 
 
 @dataclass(frozen=True)
@@ -35,7 +41,10 @@ class SelectedHost:
     """How many other runs the host has."""
     warnings: list[HostWarning]
     earlier: Run | None = None
-    """The newest of those that began before the shown ones."""
+    """The newest of those that began before the shown ones, under the same conditions."""
+    standing: Standing = "unlisted"
+    fingerprints: Mapping[str, Fingerprint] = field(default_factory=dict)
+    """Of the code that the host last confirmed these cells for."""
 
 
 @dataclass(frozen=True)
@@ -49,7 +58,7 @@ def select_runs(
 ) -> Selection:
     """`chosen` names runs to show in place of their hosts' current ones. The `unreadable` are passed over.
 
-    Runs under one name from different hardware are different hosts, named NAME@ID.
+    Runs under one name from different hardware are different hosts. All but the planned one are NAME@ID.
     """
     stored = find_runs(results.raw)
     damaged = {error.folder for error in unreadable}
@@ -60,13 +69,15 @@ def select_runs(
         by_machine[host_of(run, results), run.manifest.machine.hardware_id].append(run)
     machines_named = Counter(name for name, _ in by_machine)
     length = _length_that_tells_apart({hardware for _, hardware in by_machine})
-    hosts = []
+    hosts, answers = [], read_answers(results)
     for (name, hardware), own in sorted(by_machine.items()):
-        shown = name if machines_named[name] == 1 else f"{name}@{hardware[:length]}"
+        noted = _noted_for(own, answers.get(name))
+        shown = name if noted or machines_named[name] == 1 else f"{name}@{hardware[:length]}"
         if len(leads := [run for run in own if run in picked]) > 1:
             raise UserError(f"run: a report shows one run of a host, and {len(leads)} of {shown} are named.")
-        answer = answer_of(leads[0], own) if leads else _current_answer(read_answer(results, name), own)
-        hosts.append(_host(shown, answer, own, results))
+        hosts.append(_host(shown, _answer(own, noted, next(iter(leads), None)), own, results))
+        if not leads and results.answer(name).exists() and not _noted_for(runs, answers.get(name)):
+            hosts[-1].warnings.append(_UNANSWERED)
     return Selection(hosts, [*stored.unreadable, *unreadable])
 
 
@@ -77,10 +88,15 @@ def host_of(run: Run, results: Results) -> str:
     return run.folder.name if any(run.folder.glob("*/manifest.json")) else run.manifest.host
 
 
-def read_answer(results: Results, host: str) -> Answer | None:
-    with contextlib.suppress(OSError, ValidationError):
-        return Answer.model_validate_json((results.answers / f"{host}.json").read_bytes())
-    return None
+def read_answers(results: Results) -> dict[str, Answer]:
+    """By host. Release 0.1.0 stored them among the derived files."""
+    files = {file.stem: file for file in results.work.glob("answers/*.json")}
+    files |= {file.parent.name: file for file in results.raw.glob(f"*/{ANSWER}")}
+    answers = {}
+    for host, file in files.items():
+        with contextlib.suppress(OSError, ValidationError):
+            answers[host] = Answer.model_validate_json(file.read_bytes())
+    return answers
 
 
 def is_from_the_future(run: Run) -> bool:
@@ -96,13 +112,24 @@ def _named(typed: str, runs: list[Run]) -> list[Run]:
     raise UserError(f"run: there is no readable run '{typed}'. {suggestion(typed, known)}")
 
 
-def _current_answer(noted: Answer | None, runs: list[Run]) -> Answer:
-    """The plan's note, unless its runs are gone or a newer one has arrived since."""
-    if noted and noted.parts and (lead := _find(noted.parts[0].run, runs)):
-        arrived = (run for run in runs if run.folder.name not in noted.considered)
-        newer = next((run for run in arrived if run.manifest.ended > lead.manifest.ended), None)
-        return answer_of(newer, runs) if newer else noted
-    return answer_of(runs[0], runs)
+def _noted_for(runs: list[Run], noted: Answer | None) -> Answer | None:
+    """The plan's note, unless it is of other hardware or its first run is gone."""
+    return noted if noted and noted.parts and _find(noted.parts[0].run, runs) else None
+
+
+def _answer(runs: list[Run], noted: Answer | None, chosen: Run | None) -> Answer:
+    """The plan's note, unless a run is chosen or a newer one has arrived since."""
+    if not noted:
+        return answer_of(chosen or runs[0], runs)
+    lead = _find(noted.parts[0].run, runs) or runs[0]
+    arrived = (run for run in runs if run.folder.name not in noted.considered)
+    other = chosen or next((run for run in arrived if run.manifest.ended > lead.manifest.ended), None)
+    if not other:
+        return noted
+    standing = "unlisted" if noted.standing == "unlisted" else "current"
+    return answer_of(other, runs).model_copy(
+        update={"descriptions": noted.descriptions, "standing": standing}
+    )
 
 
 def answer_of(lead: Run, runs: list[Run]) -> Answer:
@@ -114,6 +141,8 @@ def answer_of(lead: Run, runs: list[Run]) -> Answer:
         parts=[own, *manifest.extends],
         planned_cells=manifest.planned_cells or own.cells,
         considered=[run.folder.name for run in runs],
+        standing="unlisted",
+        survey=Survey(fingerprints=manifest.fingerprints),
     )
 
 
@@ -125,15 +154,37 @@ def _find(name: str, runs: Iterable[Run]) -> Run | None:
 
 def _host(name: str, answer: Answer, runs: list[Run], results: Results) -> SelectedHost:
     found = {part.run: _find(part.run, runs) for part in answer.parts}
-    parts = [Part(run, frozenset(part.cells)) for part in answer.parts if (run := found[part.run])]
+    labels: dict[str, object] = {**answer.descriptions}
+    if answer.settings:
+        labels |= {"settings": answer.settings, "baseline": answer.baseline}
+    parts = [
+        Part(with_labels(relabelled(run, part.relabelled), **labels), frozenset(part.cells))
+        for part in answer.parts
+        if (run := found[part.run])
+    ]
     order = [cell for cell in answer.planned_cells if any(cell in part.cells for part in parts)]
     gone = [name for name, run in found.items() if run is None]
-    warnings = list(_warnings(runs, gone, results))
-    earlier = (run for run in runs if all(run.manifest.started < part.run.manifest.started for part in parts))
-    return SelectedHost(name, parts, order, len(runs) - len(parts), warnings, next(earlier, None))
+    alike = (run for run in runs if run.manifest.conditions == parts[0].run.manifest.conditions)
+    earlier = (run for run in alike if all(run.manifest.started < p.run.manifest.started for p in parts))
+    return SelectedHost(
+        name,
+        parts,
+        order,
+        older_runs=len(runs) - len(parts),
+        warnings=list(_warnings(answer, runs, gone, results)),
+        earlier=next(earlier, None),
+        standing=answer.standing,
+        fingerprints=answer.survey.fingerprints,
+    )
 
 
-def _warnings(runs: list[Run], gone: list[str], results: Results) -> Iterator[HostWarning]:
+def _warnings(answer: Answer, runs: list[Run], gone: list[str], results: Results) -> Iterator[HostWarning]:
+    if answer.standing == "outdated":
+        yield HostWarning(
+            code="outdated",
+            message="The study's code, settings or inventory changed after these results were confirmed.",
+            fix="The next run that reaches the host measures what differs.",
+        )
     if gone:
         yield HostWarning(
             code="incomplete",

@@ -4,14 +4,14 @@ import hashlib
 import io
 import json
 import lzma
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from pydantic import ValidationError
 
 from pqsigbench.errors import UserError
-from pqsigbench.raw.schema import FORMAT_VERSION, HostFailure, Manifest, Round
+from pqsigbench.raw.schema import FORMAT_VERSION, HostFailure, Manifest, Result, Round
 
 MANIFEST = "manifest.json"
 MANIFEST_HASH = "manifest.sha256"
@@ -37,6 +37,8 @@ class UnreadableRunError(UserError):
 class Run:
     folder: Path
     manifest: Manifest
+    renamed: Mapping[str, str] = field(default_factory=dict)
+    """Where the manifest was relabelled: each cell's id in it, by its id in the rounds."""
 
     def verify(self) -> None:
         for name, sha256 in self.manifest.files.items():
@@ -53,7 +55,12 @@ class Run:
                 raise _damaged(self.folder, f"{name} is not a round") from None
             except MemoryError:
                 raise UnreadableRunError(self.folder, f"{name} does not fit this machine's memory.") from None
-            yield each.model_copy(update={"results": [r for r in each.results if r.cell not in failed]})
+            results = map(self._under_its_present_id, each.results)
+            yield each.model_copy(update={"results": [r for r in results if r.cell not in failed]})
+
+    def _under_its_present_id(self, result: Result) -> Result:
+        present = self.renamed.get(result.cell)
+        return result.model_copy(update={"cell": present}) if present else result
 
     def _expanded(self, name: str, content: bytes) -> bytes:
         if not name.endswith(".xz"):
@@ -76,7 +83,8 @@ class StoredRuns:
 
 def open_run(folder: Path) -> Run:
     """The run in `folder`, with its manifest checked. Round files are checked as they are read."""
-    content = _read(folder, MANIFEST)
+    # Git may have given it other line ends. The rounds have none.
+    content = _read(folder, MANIFEST).replace(b"\r\n", b"\n")
     try:
         version = json.loads(content)["format"]
     except (ValueError, KeyError, TypeError):
@@ -88,8 +96,8 @@ def open_run(folder: Path) -> Run:
     try:
         return Run(folder, Manifest.model_validate_json(content))
     except ValidationError as error:
-        field = ".".join(map(str, error.errors()[0]["loc"]))
-        raise _damaged(folder, f"{MANIFEST} has no valid '{field}'") from None
+        place = ".".join(map(str, error.errors()[0]["loc"]))
+        raise _damaged(folder, f"{MANIFEST} has no valid '{place}'") from None
 
 
 def find_runs(campaign_folder: Path) -> StoredRuns:

@@ -12,6 +12,8 @@ BENCH = WORKFLOW / "bench" / "pqsigbench"
 ANALYSIS = WORKFLOW / "analysis"
 BASICS = (
     "pqsigbench.errors",
+    "pqsigbench.printing",
+    "pqsigbench.console",
     "pqsigbench.paths",
     "pqsigbench.atomic",
     "pqsigbench.digests",

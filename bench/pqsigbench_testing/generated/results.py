@@ -127,6 +127,8 @@ class SampleGenerator:
                     f"signature_bytes_{each}": proof.max_signature_bytes for each in ("mean", "min", "max")
                 }
                 hashing = (int(settings["message_bytes"]) - 256) * _HASH_NS_PER_BYTE
+                if settings["operation"] == "sign" and proof.signatures_per_key:
+                    lengths["life_points"] = min(cell.samples, proof.signatures_per_key)
                 return dict(lengths), {"time": self._operation_ns(cell, str(settings["operation"])) + hashing}
             case "memory":
                 peaks = {"stack": 12 * proof.secret_key_bytes, "heap": 0}
@@ -140,7 +142,7 @@ class SampleGenerator:
             case "throughput":
                 return {}, {"window": verify / int(settings["threads"]) ** 0.95}
             case "block-signing":
-                return {"keys_replaced": 0}, {"time": self._operation_ns(cell, "sign")}
+                return {}, {"time": self._operation_ns(cell, "sign")}
             case "batch":
                 return {}, {"time": verify * _IN_BATCHES}
             case "aggregate":

@@ -5,6 +5,7 @@ import time
 import pytest
 
 from pqsigbench.agent import checks
+from pqsigbench.agent.processes import HostError
 from pqsigbench.agent.system import CPUS
 from pqsigbench.raw.schema import HostCheck
 from pqsigbench_testing.fake_system import X86_CPUINFO, cpu_quota, fake_system, per_cpu
@@ -103,6 +104,12 @@ def test_the_tightest_quota_is_recorded_and_warned_of_if_it_binds(check, files, 
     found = check(STEADY | files)
     assert found.cpu_quota == quota
     assert [each.code for each in found.warnings] == (["quota"] if quota in (0.5, 1.5) else [])
+
+
+def test_no_measurement_starts_on_less_than_one_cpu(tmp_path):
+    checks.require_a_whole_cpu(fake_system(tmp_path, cpu_quota(100000)))
+    with pytest.raises(HostError, match=r"0\.25 CPUs.*Lift the quota"):
+        checks.require_a_whole_cpu(fake_system(tmp_path, cpu_quota(25000)))
 
 
 def test_throttling_during_the_rounds_is_counted(check, tmp_path):

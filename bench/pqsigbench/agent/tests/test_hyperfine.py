@@ -77,3 +77,10 @@ def test_a_result_that_is_not_understood_costs_one_cell(cold, exported):
 
 def test_a_time_that_subtracting_the_shell_used_up_is_no_sample():
     assert hyperfine.nanoseconds({"results": [{"times": [0.0, 0.001]}]}, 2) == [None, 1_000_000]
+
+
+def test_without_hyperfine_a_cold_start_is_one_cell_lost_to_a_tool(cold, monkeypatch):
+    monkeypatch.setattr(shutil, "which", lambda _: None)
+    with pytest.raises(HarnessError, match="has no hyperfine") as raised:
+        cold("", 2)
+    assert raised.value.kind == "tool"

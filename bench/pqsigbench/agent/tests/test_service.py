@@ -9,7 +9,8 @@ import time
 
 import pytest
 
-from pqsigbench.agent import checks, service, tuning
+from pqsigbench.agent import cgroups, checks, service, tuning
+from pqsigbench.agent.processes import HostError
 from pqsigbench.agent.workspace import Workspace
 from pqsigbench_testing.fake_system import fake_system
 
@@ -51,8 +52,16 @@ def test_results_stay_in_order_when_the_hosts_clock_jumps(agent, monkeypatch, ea
     agent.begin_rounds(cores, now + earlier_rounds_ns)
     jumps = itertools.cycle([now - 24 * HOUR_NS, now + 24 * HOUR_NS])
     monkeypatch.setattr(time, "time_ns", lambda: next(jumps))
-    results = [reply["result"] for reply in agent.run_round([JOB] * 3)]
+    agent.run_round([JOB] * 3)
+    results = [reply["result"] for reply in agent.last_round()]
     times = [each[key] for each in results for key in ("started_ns", "ended_ns")]
     start = now + max(0, earlier_rounds_ns)
     assert start <= times[0] < times[-1] < start + HOUR_NS
     assert times == sorted(times)
+
+
+def test_a_quota_below_one_cpu_stops_a_measurement_and_no_trial(agent, monkeypatch):
+    monkeypatch.setattr(cgroups, "cpu_quota", lambda _: 0.5)
+    agent.take_machine("harness", 60, alone=False)
+    with pytest.raises(HostError, match="every time too long"):
+        agent.take_machine("harness", 60, alone=True)

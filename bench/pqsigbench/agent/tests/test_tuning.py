@@ -88,9 +88,11 @@ def test_a_user_tunes_through_sudo(root, monkeypatch):
 
 
 def test_a_refused_setting_is_not_recorded_as_tuned(root, monkeypatch):
-    without_root(monkeypatch, root, "exit 1")
-    with tuning.tuned([1], root / "state", root) as names:
+    without_root(monkeypatch, root, "echo sudo: a password is required >&2; exit 1")
+    told = []
+    with tuning.tuned([1], root / "state", root, told.append) as names:
         assert (names, values(root)) == ([], UNTUNED)
+    assert told[0] == "tuning cannot set governor: sudo: a password is required"
 
 
 def test_tuning_that_cannot_be_undone_is_reported_and_remembered(root, monkeypatch):

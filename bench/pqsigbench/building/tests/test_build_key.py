@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from pqsigbench.agent import build, processor
+from pqsigbench.agent import build, processor, read_files
 from pqsigbench.agent.toolchain import toolchain_for
 from pqsigbench.agent.workspace import Workspace
 from pqsigbench.building.tools import compiler_definitions
@@ -117,3 +117,69 @@ def test_a_cross_build_links_to_a_library_whose_own_needs_only_the_host_has(tmp_
     project = f'{PROJECT}target_link_libraries(program "{library}")\n'
     reply = built(tmp_path, "int hash(void); int main(void) { return hash(); }", project, **definitions)
     assert "path" in reply, reply["error"]
+
+
+def status_of(reply):
+    return subprocess.run([reply["path"]], check=False).returncode
+
+
+@pytest.mark.parametrize("kind", ["header", "library", "options"])
+def test_a_file_from_outside_is_part_of_the_key_and_going_back_builds_nothing(tmp_path, kind):
+    outside = tmp_path / "my files"
+    outside.mkdir()
+    main, project, definitions = "int main(void) { return VALUE; }", PROJECT, {}
+    if kind == "header":
+        main = f'#include "{outside}/value.h"\n{main}'
+    elif kind == "library":
+        main = "int value(void); int main(void) { return value(); }"
+        project += (
+            f'target_link_directories(program PRIVATE "{outside}")\ntarget_link_libraries(program value)\n'
+        )
+    else:
+        definitions = {"OPTIONS": f"@{outside}/options"}
+        project += 'target_compile_options(program PRIVATE "${OPTIONS}")\n'
+
+    def build_with(value):
+        (outside / "value.h").write_text(f"#define VALUE {value}\n")
+        (outside / "options").write_text(f"-DVALUE={value}\n")
+        (outside / "value.c").write_text(f"int value(void) {{ return {value}; }}\n")
+        subprocess.run("cc -c value.c && ar rcD libvalue.a value.o", shell=True, cwd=outside, check=True)
+        return built(tmp_path / "cache", main, project, **definitions)
+
+    first, second = build_with(1), build_with(2)
+    assert [status_of(each) for each in (first, second)] == [1, 2]
+    assert build_with(1) == first
+
+
+def test_a_header_that_is_edited_during_the_build_leaves_no_binary(tmp_path):
+    (header := tmp_path / "value.h").write_text("#define VALUE 1\n")
+    edit = f'add_custom_command(TARGET program POST_BUILD COMMAND sed -i s/1/2/ "{header}")\n'
+    main = f'#include "{header}"\nint main(void) {{ return VALUE; }}'
+    assert "changed during the build" in built(tmp_path / "cache", main, PROJECT + edit)["error"]
+    assert not list(tmp_path.glob("cache/builds/*/program"))
+
+
+def test_a_linkers_error_is_shown_without_the_files_that_it_read(tmp_path):
+    error = built(tmp_path, "int absent(void); int main(void) { return absent(); }")["error"]
+    assert "undefined reference" in error
+    assert "libgcc" not in error
+
+
+def test_the_date_is_no_part_of_a_binary(tmp_path):
+    reply = built(tmp_path, '#include <stdio.h>\nint main(void) { return puts(__DATE__ " " __TIME__) < 0; }')
+    assert subprocess.run([reply["path"]], capture_output=True).stdout == b"Jan  1 1970 00:00:00\n"
+
+
+def test_another_shared_library_is_noticed_though_the_binary_is_the_same(tmp_path):
+    def install(value):
+        code = f"int value(void) {{ return {value}; }}".encode()
+        subprocess.run(["cc", "-shared", "-xc", "-", "-o", tmp_path / "libvalue.so"], input=code, check=True)
+
+    install(1)
+    project = f'{PROJECT}target_link_libraries(program "{tmp_path}/libvalue.so")\n'
+    binary = built(tmp_path / "cache", "int value(void); int main(void) { return value(); }", project)["path"]
+    before = read_files.loaded_by(binary, {})
+    install(2)
+    assert read_files.loaded_by(binary, {}) != before
+    install(1)
+    assert read_files.loaded_by(binary, {}) == before

@@ -5,7 +5,8 @@ import tomllib
 
 import pytest
 
-from pqsigbench.building.builder import HARNESS, Builder
+from pqsigbench.building.blueprint import HARNESS
+from pqsigbench.building.builder import Builder
 from pqsigbench.building.tools import check_tools
 from pqsigbench.config.tool_ranges import out_of_range, ranges
 from pqsigbench.hosts.connection import HostFailedError, connect

@@ -63,8 +63,10 @@ def test_additions_measure_only_their_cells_and_going_back_measures_nothing(meas
     ]
     assert shown(measured, third.folder.name) == everything
 
-    # A colleague's copy has no note of our plan.
     shutil.rmtree(measured.results.work)
+    assert shown(measured) == {(ECDSA, "verify"): 0}
+    # A colleague who got the runs alone has no note of our plan.
+    measured.results.answer("localhost").unlink()
     assert shown(measured) == everything
 
 
@@ -88,9 +90,11 @@ def test_going_back_to_an_earlier_baseline_reports_against_that_one(measured):
     measured.set_campaign(schemes=both, baseline=both[1])
     measured.measure()
     measured.set_campaign(schemes=both)
-    (planned,) = measured.plan().hosts.values()
-    assert not planned.pending
-    assert [part.run for part in planned.answer.parts] == [run.folder.name for run in measured.runs()]
+    plan = measured.plan()
+    assert not plan.pending
+    assert [part.run for part in plan.new_answers["localhost"].parts] == [
+        run.folder.name for run in measured.runs()
+    ]
 
 
 def test_a_choice_of_schemes_says_when_the_rest_is_outdated(measured):

@@ -72,7 +72,7 @@ def test_a_lack_of_memory_costs_one_cell_until_the_limit_is_raised(project, tmp_
     assert failures(first) == [("operation", "memory")]
     assert "message_bytes=1048576" in first.manifest.failures[0].cell
 
-    assert "nothing new" in project.measure()
+    assert not project.plan().pending
     script(limited, 'exec "$@"')
     project.measure()
     _, second = project.runs("small")
@@ -152,7 +152,7 @@ def test_a_host_whose_seal_fails_costs_no_other_and_loses_no_round(project):
     assert list(project.failed_hosts()) == ["blocked"]
 
     # Of its three staged rounds, one is then truncated. That one is redone.
-    staged = project.results.work / "staging" / "blocked"
+    (staged,) = (project.results.work / "staging" / "blocked").iterdir()
     kept = json.loads((staged / "round-0002.json").read_text())["results"][0]["started_ns"]
     (staged / "round-0001.json").write_bytes((staged / "round-0001.json").read_bytes()[:50])
     (project.results.raw / "blocked").unlink()
@@ -174,6 +174,17 @@ def test_a_full_disk_on_the_controller_ends_in_a_message_with_the_fix(measured):
     output = measured.run(succeeds=False)
     assert output.count("Error") == 1
     assert re.search(r"disk is full: .*results/report.* Free some space", output)
+
+
+@pytest.mark.slow
+def test_a_host_is_surveyed_only_once_another_measurement_and_its_tuning_have_ended():
+    notices = []
+    with connect(None, notices.append) as agent, ThreadPoolExecutor() as meanwhile:
+        with locked(MACHINE_LOCK):
+            resting = meanwhile.submit(agent.come_to_rest)
+            wait_until(lambda: notices or resting.done(), "it waits")
+            assert not resting.done()
+        resting.result()
 
 
 @pytest.mark.slow

@@ -67,6 +67,8 @@ def test_smoke_reaches_the_pdf_over_x86_and_arm_and_a_dead_host_loses_nothing(tm
         with ssh_host(tmp_path / "third") as third:
             project.set_hosts(hosts | {"third": sharing_builds(third)})
             project.measure()
+            confirmed = project.plan()
+            assert (confirmed.pending, confirmed.unchecked) == ([], [])
 
     assert [run.manifest.host for run in project.runs()][2:] == ["third"]
     assert sealed.items() <= project.raw_hashes().items()

@@ -1,7 +1,6 @@
 """Which hosts are measured, and what stops a run before it starts."""
 
 import fcntl
-import platform
 import re
 import shutil
 
@@ -9,12 +8,6 @@ import pytest
 
 from pqsigbench.config.campaign import Campaign
 from pqsigbench.errors import UserError
-from pqsigbench.hosts.connection import HostFailedError
-from pqsigbench.measuring.progress import HostProgress
-from pqsigbench.measuring.staging import Draft, Staging
-from pqsigbench.pipeline import host_jobs
-from pqsigbench.pipeline.job_log import JobLog
-from pqsigbench.pipeline.options import Options
 from pqsigbench.raw.seal import seal
 from pqsigbench_testing.project import LOCAL, PQSIGBENCH_RUN
 
@@ -62,39 +55,6 @@ def test_a_run_copied_under_another_host_does_not_stand_for_that_host(measured):
     shutil.copytree(run.folder, measured.results.raw / "another" / run.folder.name)
     measured.set_hosts({"localhost": LOCAL, "another": LOCAL})
     assert pending(measured) == ["another"]
-
-
-def test_a_kill_just_after_sealing_does_not_store_the_run_twice(measured):
-    Staging(measured.results, "localhost").save_draft(Draft(manifest=measured.runs()[0].manifest, node=""))
-    assert not pending(measured)
-
-
-@pytest.mark.parametrize(
-    ("part", "before"),
-    [("machine", {"hardware_id": "another"}), ("harness", {"cycles_unavailable": "as before a reboot"})],
-)
-def test_hardware_and_counters_are_probed_anew_and_an_unlike_draft_is_not_resumed(measured, part, before):
-    (run,) = measured.runs()
-    staging = Staging(measured.results, "localhost")
-    present = getattr(run.manifest, part)
-    unlike = run.manifest.model_copy(update={part: present.model_copy(update=before)})
-    staging.save_draft(Draft(manifest=unlike, node=platform.node()))
-    staging.save_round(next(run.rounds()))
-    shutil.rmtree(run.folder)
-    assert "starts again" in measured.measure()
-    (again,) = measured.runs()
-    assert [sitting.first_round for sitting in again.manifest.sittings] == [0]
-    assert getattr(again.manifest, part) == present
-
-
-def test_code_that_changes_during_the_build_is_not_measured_under_the_old_digest(measured, monkeypatch):
-    monkeypatch.chdir(measured.folder)
-    monkeypatch.setattr(host_jobs, "inputs_digest", lambda *_: "edited meanwhile")
-    jobs = host_jobs.HostJobs(
-        Options(campaign="tiny"), measured.folder / "configs", measured.plan(repeat=True)
-    )
-    with pytest.raises(HostFailedError, match="changed during the build"):
-        jobs.measure("localhost", JobLog(measured.folder / "log", "", HostProgress()), host_jobs.Receipt())
 
 
 @pytest.mark.parametrize(

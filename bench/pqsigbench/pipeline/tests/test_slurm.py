@@ -8,13 +8,19 @@ import pytest
 
 from pqsigbench import local
 from pqsigbench_testing.hosts import ssh_host
-from pqsigbench_testing.project import LOCAL, PQSIGBENCH_RUN, Project, sharing_builds, wait_until
-from pqsigbench_testing.slurm import PARTITION, slurm_cluster
+from pqsigbench_testing.project import (
+    LOCAL,
+    PQSIGBENCH_RUN,
+    WITHOUT_REPORT,
+    Project,
+    sharing_builds,
+    wait_until,
+)
+from pqsigbench_testing.slurm import DEFAULT_MEMORY_MB, PARTITION, slurm_cluster
 
 pytestmark = pytest.mark.slow
 
 ROUNDS = 12
-WITHOUT_REPORT = ("--until", "measure_on_slurm")
 # The executor waits ten seconds longer each time that it finds no job finished, and has no option for it.
 POLL_EVERY_SECOND = """
 import asyncio
@@ -64,7 +70,7 @@ def test_each_host_runs_on_its_own_kind_of_node_beside_local_and_ssh_hosts(clust
     assert ran_on == {"a": ["alpha"], "b": ["beta"], "here": ["controller"], "srun": ["beta"]}
     assert {row["host"] for row in project.table("operations")} == {"a", "b", "here", "ssh", "srun"}
     assert list(project.failed_hosts()) == ["nowhere"]
-    assert "Slurm refused or cancelled" in output
+    assert re.search("nowhere: Slurm refused its job.* Invalid feature specification", output)
     assert "nowhere" in project.report_text()
 
     jobs = cluster.run("squeue", "--noheader", "--states=all", "--format=%k %N %h").splitlines()
@@ -96,8 +102,9 @@ def test_a_cancelled_job_resumes_on_the_same_node_and_starts_again_on_another(cl
     assert "on alpha" in measure_log(project, "moves")
     cluster.resume("beta")
     cluster.drain("alpha")
-    interrupt("stays", lambda _: cluster.run("scancel", f"--partition={PARTITION}"))
-    assert "cancelled" in project.failed_hosts()["stays"]
+    output = interrupt("stays", lambda _: cluster.run("scancel", f"--partition={PARTITION}"))
+    assert re.search("stays: Slurm ended its job as CANCELLED.*It said: .*CANCELLED AT", output)
+    assert "CANCELLED" in project.failed_hosts()["stays"]
     staged = project.staged_rounds("stays")
 
     project.run(*WITHOUT_REPORT)
@@ -107,3 +114,28 @@ def test_a_cancelled_job_resumes_on_the_same_node_and_starts_again_on_another(cl
     }
     assert first_rounds == {"stays": [0, staged], "moves": [0]}
     assert re.search(r"on beta.*starts again", measure_log(project, "moves"), re.S)
+    again = project.run(*WITHOUT_REPORT)
+    assert (again.count("were not checked"), "Slurm jobs" in again) == (2, False)
+
+
+def test_a_measurement_gets_the_whole_node_whatever_its_builds_and_a_surrounding_job_have(cluster, project):
+    project.set_hosts({"node": {"pqsigbench_slurm": {"constraint": "kind-b", "cpus": 1}}})
+    surrounding_job = ["srun", "--constraint=kind-a", "--cpus-per-task=1", "--mem=100"]
+    of_the_shell = ["env", "SBATCH_ARRAY_INX=1-2", "SBATCH_MEM_PER_NODE=1T", "SBATCH_GRES=gpu:9"]
+    project.command = [
+        *cluster.enter,
+        *surrounding_job,
+        *of_the_shell,
+        *project.command[len(cluster.enter) :],
+    ]
+
+    output = project.run(*WITHOUT_REPORT)
+
+    (run,) = project.runs()
+    assert sorted(run.manifest.sittings[0].cores) == sorted(os.sched_getaffinity(0))
+    assert "cells on beta" in measure_log(project, "node")
+    assert "No wall time" not in output
+    jobs = cluster.run("squeue", "--noheader", "--states=all", "--format=%k %m").splitlines()
+    memory = dict(job.split() for job in jobs)
+    assert memory["rule_measure_on_slurm_wildcards_node"] == "0"
+    assert memory["rule_build_on_slurm_wildcards_node_libsecp256k1"] == f"{DEFAULT_MEMORY_MB}M"

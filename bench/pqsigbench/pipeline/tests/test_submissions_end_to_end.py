@@ -6,7 +6,7 @@ import re
 import pytest
 
 from pqsigbench_testing.project import Project
-from pqsigbench_testing.submissions import assemble_pqclean, commit, write_toy
+from pqsigbench_testing.submissions import assemble_pqclean, commit, write_library, write_toy
 
 pytestmark = pytest.mark.slow
 
@@ -73,3 +73,34 @@ def test_a_revision_of_pqclean_is_measured_and_broken_folders_cost_only_their_ow
     # The failed build is tried again, and failing again it measures nothing.
     assert "never_declared" in project.measure()
     assert len(project.runs()) == 1
+
+
+def test_state_is_measured_over_a_life_and_a_habit_costs_only_the_cells_that_it_spoils(tmp_path):
+    project = Project(tmp_path / "project")
+    habits = {"growing": ["STATE_IN_KEY", "GROWS"], "racing": ["GLOBAL"], "eager": ["THREADS_IN_KEYGEN"]}
+    entries = [{"scheme": name, **write_library(tmp_path / name, *each)} for name, each in habits.items()]
+    entries[0]["signatures_per_key"] = 40
+    (project.folder / "configs" / "additions.yml").write_text(json.dumps({"submissions": entries}))
+    workloads = {name: {"samples": 30} for name in ("keygen", "sign", "verify")}
+    workloads["transfer"] = {"samples": 3, "transactions": 40}
+    sweeps = {"schemes": ["racing"], "throughput": {"samples": 3, "threads": [1, 2], "window_ms": 100}}
+    project.set_campaign(workloads=workloads, sweeps=sweeps)
+
+    output = project.tabulate(succeeds=False)
+
+    (run,) = project.runs()
+    cells = {cell.id: cell for cell in run.manifest.cells}
+    lost = {
+        cells[each.cell].scheme: (cells[each.cell].parameters, each.reason) for each in run.manifest.failures
+    }
+    assert len(run.manifest.failures) == len(lost) == 2
+    assert lost["racing"][0]["threads"] == 2
+    assert "several threads" in lost["racing"][1]
+    assert "versions" not in output
+    assert lost["eager"][0]["operation"] == "keygen"
+    assert "starts threads of its own to generate a key" in " ".join(output.split())
+    (sizes,) = (row for row in project.table("sizes") if row["scheme"] == "growing")
+    columns = ("signatures_per_key", "signature_bytes_min", "signature_bytes_mean", "signature_bytes_max")
+    assert [float(sizes[column]) for column in columns] == [40, 32, 344, 656]
+    (block,) = (row for row in project.table("blocks") if row["scheme"] == "growing")
+    assert float(block["signature_bytes_mean"]) == 344

@@ -40,7 +40,7 @@ def shown(results, *chosen):
 
 
 def note(results, lead, runs):
-    write_atomically(results.answers / f"{lead.manifest.host}.json", answer_of(lead, runs).model_dump_json())
+    write_atomically(results.answer(lead.manifest.host), answer_of(lead, runs).model_dump_json())
 
 
 def test_the_plans_note_decides_until_a_newer_run_arrives_or_its_run_is_gone(results, store):
@@ -52,7 +52,9 @@ def test_the_plans_note_decides_until_a_newer_run_arrives_or_its_run_is_gone(res
     assert shown(results) == ([arrived], [])
     shutil.rmtree(arrived.folder)
     shutil.rmtree(planned.folder)
-    assert shown(results) == ([newer], [])
+    assert shown(results) == ([newer], ["unanswered"])
+    results.answer(newer.manifest.host).write_text("<<<<<<< a merge conflict")
+    assert shown(results) == ([newer], ["unanswered"])
 
 
 def test_without_a_note_a_date_in_the_future_is_warned_of(results, store):
