@@ -1,18 +1,13 @@
-"""Digests of values, files and folders, which tell whether what was made from them is still current."""
+"""Digests of files and folders, which tell whether what was made from them is still current."""
 
 import contextlib
 import hashlib
-import json
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from pqsigbench.paths import ANSWER
 
 _NOT_READ = {"tests", "__pycache__"}
-
-
-def sha256_of(value: object) -> str:
-    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()
 
 
 def code_digest(paths: Sequence[Path]) -> bytes:

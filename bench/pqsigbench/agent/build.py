@@ -12,6 +12,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from . import cached, processes, read_files
+from .hashing import sha256_of
 from .locks import MACHINE_LOCK, locked
 from .messages import BuildOrder, BuildReply, Json
 from .toolchain import Toolchain, ignored_variables, toolchain_for
@@ -41,9 +42,7 @@ def find(workspace: Workspace, order: BuildOrder) -> BuildReply:
             return BuildReply(
                 path=str(binary),
                 record={**record, "toolchain": toolchain.record},
-                without_algorithms=read_files.digest(
-                    [_key({**order, "definitions": definitions}, toolchain), own]
-                ),
+                without_algorithms=sha256_of([_key({**order, "definitions": definitions}, toolchain), own]),
             )
     return BuildReply()
 
@@ -72,7 +71,7 @@ def build(workspace: Workspace, order: BuildOrder, tell: Callable[[str], None]) 
 
 def _key(order: BuildOrder, toolchain: Toolchain) -> str:
     """Without the implementation's name, which is a label."""
-    digest = read_files.digest([{**order, "name": ""}, toolchain.digest])
+    digest = sha256_of([{**order, "name": ""}, toolchain.digest])
     return f"{Path(order['project']).name or 'harness'}-{digest[:16]}"
 
 
@@ -106,7 +105,7 @@ def _compile(workspace: Workspace, order: BuildOrder, toolchain: Toolchain) -> s
         if any(started_ns < Path(path).stat().st_ctime_ns < ended_ns for path in read):
             return ""
         # Nodes that share this folder and differ in a header each get a build of their own.
-        final = workspace.builds / f"{_key(order, toolchain)}-{read_files.digest(read)[:8]}"
+        final = workspace.builds / f"{_key(order, toolchain)}-{sha256_of(read)[:8]}"
         with cached.creating(final) as folder:
             binary = Path(shutil.copy(scratch / order["binary"], folder))
             sha256 = hashlib.sha256(binary.read_bytes()).hexdigest()

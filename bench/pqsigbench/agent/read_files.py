@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import functools
 import hashlib
-import json
 import re
 import shutil
 from collections.abc import Collection, Iterable, Mapping
 from pathlib import Path
 
 from . import processes
+from .hashing import sha256_of
 
 TRACE_THE_LINKER = {"LDFLAGS": "-Wl,-t"}
 """Every linker then prints the files that it reads, one a line."""
@@ -37,15 +37,11 @@ def hashes(paths: Iterable[str]) -> dict[str, str]:
     return {path: _hash(path) for path in paths}
 
 
-def digest(value: object) -> str:
-    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()
-
-
 def loaded_by(binary: str, environment: Mapping[str, str]) -> str:
     """A digest of the shared libraries that the system would give it. macOS does not tell."""
     ldd = shutil.which("ldd")
     printed = processes.run([ldd, binary], environment=environment).output if ldd else ""
-    return digest(sorted(hashes(re.findall(r"(/.*) \(0x", printed)).values()))[:16]
+    return sha256_of(sorted(hashes(re.findall(r"(/.*) \(0x", printed)).values()))[:16]
 
 
 def _hash(path: str) -> str:

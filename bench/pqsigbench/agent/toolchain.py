@@ -11,7 +11,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from . import processes, processor, read_files, system
+from . import processes, processor, system
+from .hashing import sha256_of
 from .messages import BuildOrder
 
 # They let the tools be found and started. Which tools those are is then asked of the tools themselves.
@@ -73,7 +74,7 @@ def toolchain_for(order: BuildOrder) -> Toolchain:
         record["environment"] = _PREFIXES
     if any(re.search(r"=native\b", value) for value in definitions.values()):
         record["native_processor"] = processor.model(system.ROOT)
-    digest = read_files.digest([record, macros, prefixes])
+    digest = sha256_of([record, macros, prefixes])
     return Toolchain(dict(environment), record, digest, "openssl" in record or _is_cross(definitions))
 
 

@@ -4,11 +4,11 @@ import hashlib
 from dataclasses import dataclass, field
 
 from pqsigbench import sources
+from pqsigbench.agent.hashing import sha256_of
 from pqsigbench.agent.locks import ROUND_LOCK, locked
 from pqsigbench.building.trees import Tree, code_tree, folder_archive
 from pqsigbench.config.catalogue import Catalogue
 from pqsigbench.config.sources import Source
-from pqsigbench.digests import sha256_of
 from pqsigbench.errors import UserError
 from pqsigbench.recipes import recipe
 

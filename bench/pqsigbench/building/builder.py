@@ -12,6 +12,7 @@ from typing import Literal, Self
 
 from pydantic import BaseModel
 
+from pqsigbench.agent.hashing import sha256_of
 from pqsigbench.agent.locks import ROUND_LOCK, locked
 from pqsigbench.agent.messages import BuildOrder, BuildReply, HostFacts
 from pqsigbench.agent.service import Service
@@ -21,7 +22,6 @@ from pqsigbench.building.tools import check_tools, compiler_definitions
 from pqsigbench.building.trees import Tree, files_tree
 from pqsigbench.config.catalogue import Catalogue
 from pqsigbench.config.tool_ranges import Finding
-from pqsigbench.digests import sha256_of
 from pqsigbench.errors import UserError
 from pqsigbench.hosts.connection import HostFailedError, connect
 from pqsigbench.hosts.inventory import Host

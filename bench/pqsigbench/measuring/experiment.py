@@ -3,10 +3,10 @@
 import functools
 from collections.abc import Collection, Iterable, Sequence
 
+from pqsigbench.agent.hashing import sha256_of
 from pqsigbench.building.blueprint import HARNESS, blueprint
 from pqsigbench.config.campaign import Campaign
 from pqsigbench.config.catalogue import Catalogue
-from pqsigbench.digests import sha256_of
 from pqsigbench.measuring.plan import plan, select_schemes
 from pqsigbench.raw.schema import Cell
 from pqsigbench.raw.store import Run

@@ -39,9 +39,9 @@ class FailedCells:
             return
         reason, lost = reply["reason"], [cell]
         related = [each for each in self._cells if each.subject == cell.subject]
-        if kind == "fault" and stage == "measure" and _is_threaded(cell):
+        if kind == "fault" and stage == "measure" and cell.threads > 1:
             # Preparing has verified the same inputs on one thread.
-            kind, lost = "threads", list(filter(_is_threaded, related))
+            kind, lost = "threads", [each for each in related if each.threads > 1]
             reason = (
                 f"{reason.rstrip('.')}. It is right on one thread, so its verification is not safe when "
                 "several threads call it at once. Look for a global or static variable that it writes to"
@@ -54,10 +54,6 @@ class FailedCells:
             lost = related
         for each in lost:
             self.add(each, "unsupported" if kind == "unsupported" else stage, kind, reason)
-
-
-def _is_threaded(cell: Cell) -> bool:
-    return int(cell.parameters.get("threads", 1)) > 1
 
 
 def _signs(cell: Cell) -> bool:

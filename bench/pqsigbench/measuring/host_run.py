@@ -91,8 +91,8 @@ class HostRun:
                 self._failed.add(cell, fault.stage, "fault", fault.reason)
             elif cell.workload == "cold" and (lack := lack_of("hyperfine", self.described["tools"])):
                 self._failed.add(cell, "unsupported", "tool", lack)
-            elif int(cell.parameters.get("threads", 1)) > len(self.cores):
-                reason = f"it needs {cell.parameters['threads']} cores, and the host has {len(self.cores)}"
+            elif cell.threads > len(self.cores):
+                reason = f"it needs {cell.threads} cores, and the host has {len(self.cores)}"
                 self._failed.add(cell, "unsupported", "unsupported", reason)
 
     def _prove(self) -> None:

@@ -4,10 +4,10 @@ from collections.abc import Mapping
 from datetime import UTC, datetime
 from importlib.metadata import version
 
+from pqsigbench.agent.hashing import sha256_of
 from pqsigbench.agent.messages import HostFacts, Json
 from pqsigbench.building.builder import Built
 from pqsigbench.building.trees import all_code_digest
-from pqsigbench.digests import sha256_of
 from pqsigbench.hosts.inventory import Host
 from pqsigbench.measuring.coverage import Coverage
 from pqsigbench.measuring.experiment import Experiment

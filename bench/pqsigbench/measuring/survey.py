@@ -4,9 +4,9 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 from pqsigbench.agent import machine
+from pqsigbench.agent.hashing import sha256_of
 from pqsigbench.building.blueprint import HARNESS
 from pqsigbench.building.builder import Builder, Built, NotBuilt
-from pqsigbench.digests import sha256_of
 from pqsigbench.hosts import provision
 from pqsigbench.hosts.connection import HostFailedError, connect
 from pqsigbench.hosts.inventory import Host

@@ -13,12 +13,12 @@ from pathlib import Path
 from pydantic import BaseModel
 
 from pqsigbench import sources
+from pqsigbench.agent.hashing import sha256_of
 from pqsigbench.agent.locks import ROUND_LOCK, locked
 from pqsigbench.agent.messages import HarnessReply
 from pqsigbench.building.blueprint import HARNESS, blueprint
 from pqsigbench.building.builder import Builder, Built, NotBuilt
 from pqsigbench.config.catalogue import load_catalogue
-from pqsigbench.digests import sha256_of
 from pqsigbench.errors import UserError, explain
 from pqsigbench.hosts.connection import HostFailedError, connect
 from pqsigbench.hosts.inventory import Host

@@ -5,15 +5,13 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from pqsigbench.atomic import write_atomically
-from pqsigbench.config.campaign import find_campaign, load_campaign
-from pqsigbench.config.catalogue import load_catalogue
 from pqsigbench.errors import UserError
 from pqsigbench.hosts.inventory import usable_hosts
 from pqsigbench.measuring.coverage import descriptions
 from pqsigbench.measuring.survey import entry_digest
 from pqsigbench.paths import Results
 from pqsigbench.pipeline.options import Options
-from pqsigbench.pipeline.study_plan import StudyPlan
+from pqsigbench.pipeline.study_plan import StudyPlan, load_study
 from pqsigbench.publishing import without_paths
 from pqsigbench.raw.schema import Answer, HostFailure
 from pqsigbench.raw.selection import read_answers
@@ -55,8 +53,7 @@ def redescribed(options: Options, configs: Path) -> dict[str, Answer]:
     }
     with contextlib.suppress(UserError, OSError):
         if noted:
-            catalogue, file = load_catalogue(configs), find_campaign(options.campaign, configs)
-            campaign = load_campaign(file, list(catalogue.schemes), list(catalogue.implementations))
+            _, campaign = load_study(options, configs)
             today = {
                 host.name: descriptions(campaign.description, host)
                 for host in usable_hosts(options.inventory)

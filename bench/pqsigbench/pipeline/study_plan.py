@@ -9,7 +9,7 @@ from pydantic import BaseModel
 
 from pqsigbench.building.blueprint import HARNESS
 from pqsigbench.config.campaign import Campaign, find_campaign, load_campaign
-from pqsigbench.config.catalogue import load_catalogue
+from pqsigbench.config.catalogue import Catalogue, load_catalogue
 from pqsigbench.hosts.inventory import Host, choose, read_inventory, require_usable
 from pqsigbench.measuring.coverage import Coverage
 from pqsigbench.measuring.experiment import Experiment
@@ -92,8 +92,7 @@ class _Planner:
         with ThreadPoolExecutor(_LOGINS_AT_ONCE) as meanwhile:
             # Ansible takes most of a second, in a process of its own.
             inventory = meanwhile.submit(read_inventory, options.inventory)
-            catalogue, file = load_catalogue(configs), find_campaign(options.campaign, configs)
-            campaign = load_campaign(file, list(catalogue.schemes), list(catalogue.implementations))
+            catalogue, campaign = load_study(options, configs)
             self.experiment = Experiment(self._results.campaign, campaign, catalogue, options.schemes)
             self._stored = find_runs(self._results.raw).runs
             self.noted = {
@@ -148,6 +147,11 @@ class _Planner:
         elif noted := self.noted.get(host.name):
             standing = "current" if coverage.is_answered else "outdated"
             self.answers[host.name] = noted.model_copy(update={"standing": standing})
+
+
+def load_study(options: Options, configs: Path) -> tuple[Catalogue, Campaign]:
+    catalogue, file = load_catalogue(configs), find_campaign(options.campaign, configs)
+    return catalogue, load_campaign(file, list(catalogue.schemes), list(catalogue.implementations))
 
 
 def runs_of(host: str, stored: list[Run], results: Results) -> list[Run]:

@@ -187,6 +187,10 @@ class Cell(Record):
         return self.workload, self.parameters.get("operation")
 
     @property
+    def threads(self) -> int:
+        return int(self.parameters.get("threads", 1))
+
+    @property
     def code(self) -> str:
         """Its key in the manifest's `subject_digests`."""
         return f"{self.subject}+{self.library}" if self.library else self.subject

@@ -8,9 +8,9 @@ from functools import partial
 from pathlib import Path
 
 from pqsigbench.agent import cached
+from pqsigbench.agent.hashing import sha256_of
 from pqsigbench.agent.locks import locked
 from pqsigbench.config.sources import Source
-from pqsigbench.digests import sha256_of
 from pqsigbench.paths import cache_dir
 from pqsigbench.raw.schema import SourceRecord
 from pqsigbench.sources import git
