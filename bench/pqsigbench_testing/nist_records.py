@@ -4,7 +4,7 @@ import ctypes
 import functools
 import subprocess
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from pqsigbench.paths import NATIVE
@@ -61,3 +61,22 @@ def nist_record(
 
 def nist_records(module: LoadedModule, count: int) -> list[NistRecord]:
     return [nist_record(module, *nist_inputs(index)) for index in range(count)]
+
+
+def file_text(records: Sequence[NistRecord], signed_message: Callable[[Signed], bytes]) -> str:
+    """As NIST's program prints them, without the heading and the last empty line."""
+    texts = []
+    for count, (seed, secret_key, signed, _) in enumerate(records):
+        fields = {
+            "count": count,
+            "seed": seed,
+            "mlen": len(signed.message),
+            "msg": signed.message,
+            "pk": signed.public_key,
+            "sk": secret_key,
+            "smlen": len(joined := signed_message(signed)),
+            "sm": joined,
+        }
+        printed = (value.hex().upper() if isinstance(value, bytes) else value for value in fields.values())
+        texts.append("".join(f"{name} = {value}\n" for name, value in zip(fields, printed, strict=True)))
+    return "\n".join(texts)

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "algorithm.h"
-#include "known_answers.h"
+#include "first_record.h"
 #include "signed_message.h"
 #include "slh_dsa_answers.h"
 
@@ -70,13 +70,19 @@ static void use_slh_dsa(pqsb_scheme* scheme) {
   scheme->verify = verify_slh_dsa;
 }
 
+static pqsb_scheme plain_scheme(stateless* self) {
+  return (pqsb_scheme){.public_key_bytes = self->algorithm->length_public_key,
+                       .secret_key_bytes = self->algorithm->length_secret_key,
+                       .max_signature_bytes = self->algorithm->length_signature,
+                       .context = self,
+                       .keygen = keygen,
+                       .sign = sign,
+                       .verify = verify};
+}
+
 static const char* check_slh_dsa(void* context) {
   const stateless* self = context;
-  pqsb_scheme scheme = {.public_key_bytes = self->algorithm->length_public_key,
-                        .secret_key_bytes = self->algorithm->length_secret_key,
-                        .max_signature_bytes = self->algorithm->length_signature,
-                        .context = context,
-                        .keygen = keygen};
+  pqsb_scheme scheme = plain_scheme(context);
   use_slh_dsa(&scheme);
   const char* problem = check_slh_dsa_answers(&scheme, slh_dsa_known_digest(self->entry->name),
                                               OQS_randombytes_custom_algorithm);
@@ -105,76 +111,12 @@ static int verify_falcon_message(void* context, const uint8_t* signed_message, s
   return result;
 }
 
-typedef struct nist_record {
-  uint8_t seed[PQSB_DRBG_SEED_BYTES];
-  uint8_t message[PQSB_NIST_MESSAGE_STEP];
-  uint8_t* public_key;
-  uint8_t* secret_key;
-  uint8_t* signature;
-  size_t signature_bytes;
-  uint8_t* signed_message;
-} nist_record;
-
-/* liboqs's hook for randomness takes no context. */
-static pqsb_drbg* nist_generator(void) {
-  static pqsb_drbg generator;
-  return &generator;
-}
-
-static void nist_random(uint8_t* out, size_t length) { pqsb_drbg_generate(nist_generator(), out, length); }
-
-static bool has_known_digest(const stateless* self, const nist_record* made, signed_layout layout) {
-  const size_t signed_bytes = join_signed_message(made->signed_message, layout, made->signature,
-                                                  made->signature_bytes, made->message, sizeof made->message);
-  pqsb_record* record = pqsb_record_begin();
-  pqsb_record_number(record, "count", 0);
-  pqsb_record_bytes(record, "seed", made->seed, sizeof made->seed);
-  pqsb_record_number(record, "mlen", sizeof made->message);
-  pqsb_record_bytes(record, "msg", made->message, sizeof made->message);
-  pqsb_record_bytes(record, "pk", made->public_key, self->algorithm->length_public_key);
-  pqsb_record_bytes(record, "sk", made->secret_key, self->algorithm->length_secret_key);
-  pqsb_record_number(record, "smlen", signed_bytes);
-  pqsb_record_bytes(record, "sm", made->signed_message, signed_bytes);
-  return pqsb_record_end(record, self->entry->record_sha256);
-}
-
-static const char* reproduce(stateless* self, nist_record* made) {
-  pqsb_nist_inputs(0, made->seed, made->message);
-  pqsb_drbg_init(nist_generator(), made->seed);
-  OQS_randombytes_custom_algorithm(nist_random);
-  const bool ran = keygen(self, made->public_key, made->secret_key) == PQSB_OK &&
-                   sign(self, made->signature, &made->signature_bytes, made->message, sizeof made->message,
-                        made->secret_key) == PQSB_OK;
-  OQS_randombytes_custom_algorithm(self->random);
-  if (!ran) {
-    return "key generation or signing failed on NIST's first record";
-  }
-  const bool known = self->compressed_falcon ? has_known_digest(self, made, FALCON_SPLIT)
-                                             : has_known_digest(self, made, SIGNATURE_FIRST) ||
-                                                   has_known_digest(self, made, MESSAGE_FIRST);
-  if (!known) {
-    return "the keys and signature of NIST's first record do not have the digest in liboqs's kats.json";
-  }
-  const int verified = verify(self, made->signature, made->signature_bytes, made->message,
-                              sizeof made->message, made->public_key);
-  return verified == PQSB_OK ? NULL : "the signature of NIST's first record was rejected";
-}
-
 static const char* check_known_answers(void* context) {
-  stateless* self = context;
-  const OQS_SIG* sizes = self->algorithm;
-  nist_record made = {
-      .public_key = malloc(sizes->length_public_key),
-      .secret_key = malloc(sizes->length_secret_key),
-      .signature = malloc(sizes->length_signature),
-      .signed_message = malloc(sizes->length_signature + PQSB_NIST_MESSAGE_STEP + SIGNED_MESSAGE_OVERHEAD),
-  };
-  const bool allocated = made.public_key && made.secret_key && made.signature && made.signed_message;
-  const char* problem = allocated ? reproduce(self, &made) : "out of memory";
-  free(made.public_key);
-  free(made.secret_key);
-  free(made.signature);
-  free(made.signed_message);
+  const stateless* self = context;
+  const pqsb_scheme scheme = plain_scheme(context);
+  OQS_randombytes_custom_algorithm(first_record_random);
+  const char* problem = check_first_record(&scheme, self->compressed_falcon, self->entry->record_sha256);
+  OQS_randombytes_custom_algorithm(self->random);
   return problem;
 }
 

@@ -5,15 +5,16 @@ import pytest
 from pqsigbench.building import trees
 
 PROJECTS = [".", *(f"modules/{file.parent.name}" for file in trees.NATIVE.glob("modules/*/CMakeLists.txt"))]
-OUR_OWN = {"modules/falcon", "modules/hawk"}
+WITH_OUR_KECCAK = {"modules/falcon", "modules/hawk", "modules/secp256k1"}
 IN_RUST = {f"modules/{file.parent.name}" for file in trees.NATIVE.glob("modules/*/Cargo.toml")}
 
 
 @pytest.mark.parametrize(
     ("file", "users"),
     [
-        ("keccak.h", OUR_OWN),
-        ("common.cmake", OUR_OWN),
+        ("keccak.h", WITH_OUR_KECCAK),
+        ("common.cmake", WITH_OUR_KECCAK),
+        ("nist/first_record.c", {"modules/algorand-falcon", "modules/liboqs", "modules/sqisign-rs"}),
         ("rust/cargo.cmake", IN_RUST),
         ("rust/ffi.rs", IN_RUST),
         ("tests/programs.cmake", set()),

@@ -1,6 +1,6 @@
 /* How NIST's known-answer files join a signature and its message. */
-#ifndef PQSB_LIBOQS_SIGNED_MESSAGE_H
-#define PQSB_LIBOQS_SIGNED_MESSAGE_H
+#ifndef PQSB_NIST_SIGNED_MESSAGE_H
+#define PQSB_NIST_SIGNED_MESSAGE_H
 
 #include <stddef.h>
 #include <stdint.h>
