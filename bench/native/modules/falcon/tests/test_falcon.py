@@ -23,7 +23,7 @@ from pqsigbench_testing.falcon_maker import CODE_AT, FalconMaker
 from pqsigbench_testing.hosts import arm_host, load_inventory, write_inventory
 from pqsigbench_testing.loaded_module import LoadedModule, ModuleError
 from pqsigbench_testing.native.tools import CheckFailedError, build, configure
-from pqsigbench_testing.nist_records import nist_records
+from pqsigbench_testing.nist_records import file_text, nist_records
 from pqsigbench_testing.pinned import pinned_source, suits_this_processor, with_falcon_wide
 from pqsigbench_testing.unavailable import unavailable
 
@@ -80,27 +80,9 @@ def signed_message(algorithm, signed):
 def known_answers(algorithm):
     """All 100 records, which liboqs makes again. Its source has their digest."""
     records = nist_records(liboqs(algorithm), 100)
-    texts = []
-    for count, (seed, secret_key, signed, _) in enumerate(records):
-        joined = signed_message(algorithm, signed)
-        fields = {
-            "count": count,
-            "seed": seed,
-            "mlen": len(signed.message),
-            "msg": signed.message,
-            "pk": signed.public_key,
-            "sk": secret_key,
-            "smlen": len(joined),
-            "sm": joined,
-        }
-        texts.append(
-            "".join(
-                f"{name} = {value.hex().upper() if isinstance(value, bytes) else value}\n"
-                for name, value in fields.items()
-            )
-        )
+    text = file_text(records, functools.partial(signed_message, algorithm))
     digests = json.loads((pinned_source("liboqs").folder / "tests/KATs/sig/kats.json").read_text())
-    assert hashlib.sha256("\n".join(texts).encode()).hexdigest() == digests[algorithm]["all"]
+    assert hashlib.sha256(text.encode()).hexdigest() == digests[algorithm]["all"]
     return [record.signed for record in records]
 
 
@@ -169,6 +151,14 @@ def test_verdicts_equal_liboqs_s(name):
     assert_same_verdicts_as_liboqs(
         lambda algorithm, inputs: run(*command, algorithm, text=inputs), BACKENDS[name]
     )
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("algorithm", ALGORITHMS)
+def test_the_authors_code_has_the_same_verdicts_and_known_answers(algorithm):
+    module = LoadedModule(build_module("algorand-falcon"), algorithm)
+    assert [name for name, signed, valid in cases(algorithm) if module.verify(signed) != valid] == []
+    assert [record.signed for record in nist_records(module, 100)] == known_answers(algorithm)
 
 
 @pytest.mark.slow
@@ -244,9 +234,10 @@ def test_it_only_verifies_and_declares_liboqs_s_sizes(algorithm):
     assert bool(ours.verify_signed_message) == bool(theirs.verify_signed_message)
 
 
+@pytest.mark.parametrize("name", ["falcon-builtin-portable", "algorand-falcon"])
 @pytest.mark.parametrize("algorithm", ["Falcon-512", "Falcon-1024"])
-def test_signed_messages_are_judged_as_liboqs_judges_them(algorithm):
-    ours, reference = LoadedModule(module_of("falcon-builtin-portable"), algorithm), liboqs(algorithm)
+def test_signed_messages_are_judged_as_liboqs_judges_them(name, algorithm):
+    ours, reference = LoadedModule(module_of(name), algorithm), liboqs(algorithm)
     for signed in reference.sign_all([b"", b"a message"]):
         whole = signed_message(algorithm, signed)
         flipped = [whole[:at] + bytes([whole[at] ^ 1]) + whole[at + 1 :] for at in range(60)]
