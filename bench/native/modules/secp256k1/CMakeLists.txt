@@ -1,6 +1,7 @@
 cmake_minimum_required(VERSION 3.22)
-project(pqsb_secp256k1 C)
+project(pqsb_secp256k1 C CXX)
 include(../../module/module.cmake)
+include(../common/common.cmake)  # for its Keccak
 
 pqsb_require_source_file(include/secp256k1_schnorrsig.h "the top folder of libsecp256k1")
 pqsb_require_source_file(src/wycheproof/ecdsa_secp256k1_sha256_bitcoin_test.h "libsecp256k1 0.4 or later")
@@ -25,17 +26,19 @@ string(FIND "${tests}" "\n}\n" end)
 string(SUBSTRING "${tests}" 0 ${end} vectors)
 file(CONFIGURE OUTPUT generated/bip340_vectors.inc CONTENT "@vectors@\n}\n" @ONLY)
 
-set(own_sources ecdsa.c module.c schnorr.c)
+set(own_sources ecdsa.c keccak256.cpp module.c recovery.c schnorr.c)
 pqsb_add_module(${own_sources}
   "${PQSB_SOURCE_DIR}/src/secp256k1.c"
   "${PQSB_SOURCE_DIR}/src/precomputed_ecmult.c"
   "${PQSB_SOURCE_DIR}/src/precomputed_ecmult_gen.c")
 set_source_files_properties(${own_sources} PROPERTIES COMPILE_OPTIONS "${PQSB_WARNINGS}")
 target_include_directories(module SYSTEM PRIVATE "${PQSB_SOURCE_DIR}/include" "${PQSB_SOURCE_DIR}/src/wycheproof")
+target_include_directories(module PRIVATE ..)
 find_package(OpenSSL REQUIRED COMPONENTS Crypto)
 target_link_libraries(module PRIVATE OpenSSL::Crypto)
 target_compile_definitions(module PRIVATE
-  SECP_PREFIX=${prefix} SECP_VERSION="${version}" ENABLE_MODULE_EXTRAKEYS=1 ENABLE_MODULE_SCHNORRSIG=1)
+  SECP_PREFIX=${prefix} SECP_VERSION="${version}"
+  PQSB_AVX512=0 ENABLE_MODULE_EXTRAKEYS=1 ENABLE_MODULE_RECOVERY=1 ENABLE_MODULE_SCHNORRSIG=1)
 
 # The library's own defaults.
 target_compile_options(module PRIVATE -O2 -DECMULT_WINDOW_SIZE=15 -DCOMB_BLOCKS=43 -DCOMB_TEETH=6)

@@ -1,10 +1,11 @@
-/* libsecp256k1, whatever prefix its symbols carry, and what both of its schemes share. */
+/* libsecp256k1, whatever prefix its symbols carry, and what its schemes share. */
 #ifndef PQSB_SECP256K1_LIBRARY_H
 #define PQSB_SECP256K1_LIBRARY_H
 
 #include <secp256k1.h>
 #include <secp256k1_extrakeys.h>
 #include <secp256k1_preallocated.h>
+#include <secp256k1_recovery.h>
 #include <secp256k1_schnorrsig.h>
 
 #include "pqsb_module.h"
@@ -23,6 +24,7 @@ typedef struct curve {
 static inline int status(int succeeded) { return succeeded ? PQSB_OK : PQSB_FAILED; }
 
 void describe_ecdsa(pqsb_scheme* scheme);
+void describe_recovery(pqsb_scheme* scheme);
 void describe_schnorr(pqsb_scheme* scheme);
 
 #endif

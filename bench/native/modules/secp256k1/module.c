@@ -10,10 +10,12 @@ const char* pqsb_open(uint32_t abi_version, const char* algorithm, pqsb_random_f
   }
   if (strcmp(algorithm, "ecdsa") == 0) {
     describe_ecdsa(scheme);
+  } else if (strcmp(algorithm, "ecdsa-recovery") == 0) {
+    describe_recovery(scheme);
   } else if (strcmp(algorithm, "schnorr") == 0) {
     describe_schnorr(scheme);
   } else {
-    return "libsecp256k1 has only the algorithms 'ecdsa' and 'schnorr'";
+    return "libsecp256k1 has only the algorithms 'ecdsa', 'ecdsa-recovery' and 'schnorr'";
   }
 
   curve* self = malloc(sizeof *self);

@@ -1,4 +1,4 @@
-//! Ed25519 for module.c, singly and in batches.
+//! Ed25519 for module.c, singly and in batches. As on Solana, a key or an `R` of small order is refused.
 //!
 //! Every pointer comes from the harness, and is valid for the length that pqsb_module.h gives it.
 
@@ -7,7 +7,9 @@ mod ffi;
 
 use core::ffi::{c_char, c_int, c_void};
 use core::slice;
+use std::sync::LazyLock;
 
+use curve25519_dalek::constants::EIGHT_TORSION;
 use ed25519_dalek::hazmat::{raw_sign, ExpandedSecretKey};
 use ed25519_dalek::{verify_batch, Sha512, Signature, SigningKey, Verifier, VerifyingKey};
 
@@ -15,6 +17,17 @@ use ffi::{bytes, status};
 
 /// The seed and then the public key, as in libsodium.
 type SecretKey = [[u8; 32]; 2];
+
+/// `verify_strict` decodes `R` to learn its order, which adds an eighth to the time. But `verify` accepts only
+/// a canonical `R`, so comparing it with these gives the same verdicts.
+static OF_SMALL_ORDER: LazyLock<[[u8; 32]; 8]> =
+    LazyLock::new(|| EIGHT_TORSION.map(|point| point.compress().0));
+
+fn strong_key(bytes: &[u8; 32]) -> Option<VerifyingKey> {
+    VerifyingKey::from_bytes(bytes)
+        .ok()
+        .filter(|key| !key.is_weak())
+}
 
 /// `pqsb_batch_item`.
 #[repr(C)]
@@ -29,10 +42,12 @@ struct Item {
 
 impl Item {
     unsafe fn parse(&self) -> Option<(VerifyingKey, &[u8], Signature)> {
-        let signature = Signature::from_slice(bytes(self.signature, self.signature_bytes)).ok()?;
+        let signature = Signature::from_slice(bytes(self.signature, self.signature_bytes))
+            .ok()
+            .filter(|signature| !OF_SMALL_ORDER.contains(signature.r_bytes()))?;
         let key = match self.prepared.as_ref() {
             Some(key) => *key,
-            None => VerifyingKey::from_bytes(&*self.public_key).ok()?,
+            None => strong_key(&*self.public_key)?,
         };
         Some((key, bytes(self.message, self.message_bytes), signature))
     }
@@ -104,9 +119,9 @@ unsafe extern "C" fn dalek_prepare(
     public_key: &[u8; 32],
 ) -> c_int {
     status(|| {
-        VerifyingKey::from_bytes(public_key)
+        strong_key(public_key)
             .map(|key| prepared.write(key))
-            .is_ok()
+            .is_some()
     })
 }
 

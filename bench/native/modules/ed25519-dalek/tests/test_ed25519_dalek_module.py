@@ -1,3 +1,4 @@
+import hashlib
 import random
 
 import pytest
@@ -64,8 +65,30 @@ def test_two_errors_that_cancel_in_a_plain_sum_are_both_found(module):
     assert module.verify_batch([shifted(first, 1), shifted(second, -1)]) == [False, False]
 
 
+def scalar_and_point(module):
+    public_key, secret_key = module.keygen()
+    scalar = int.from_bytes(hashlib.sha512(secret_key[:32]).digest()[:32], "little")
+    return scalar & (2**254 - 8) | 2**254, public_key
+
+
+def signed_with(key, nonce, message):
+    """Each of the two is a scalar and a point, which need not belong together."""
+    challenge = int.from_bytes(hashlib.sha512(nonce[1] + key[1] + message).digest(), "little")
+    response = (nonce[0] + challenge * key[0]) % GROUP_ORDER
+    return Signed(key[1], message, nonce[1] + response.to_bytes(32, "little"))
+
+
+def test_a_key_or_a_nonce_of_small_order_is_refused_though_the_equation_holds(module):
+    key, nonce, neutral = scalar_and_point(module), scalar_and_point(module), (0, (1).to_bytes(32, "little"))
+    cases = [signed_with(*pair, b"message") for pair in ((key, nonce), (neutral, nonce), (key, neutral))]
+    for verify in (module.verify, module.verify_prepared, lambda each: module.verify_batch([each])[0]):
+        assert list(map(verify, cases)) == [True, False, False]
+
+
 def test_a_batch_may_accept_an_error_of_small_order_as_the_docs_say(module):
-    neutral, of_order_two = (y.to_bytes(32, "little") for y in (1, FIELD - 1))
-    crafted = [Signed(neutral, bytes([number]), of_order_two + bytes(32)) for number in range(32)]
+    key, (scalar, point) = scalar_and_point(module), scalar_and_point(module)
+    x_sign, y = divmod(int.from_bytes(point, "little"), 2**255)
+    plus_order_two = (FIELD - y + (1 - x_sign) * 2**255).to_bytes(32, "little")
+    crafted = [signed_with(key, (scalar, plus_order_two), bytes([number])) for number in range(32)]
     assert not any(map(module.verify, crafted))
     assert {module.verify_batch([each])[0] for each in crafted} == {True, False}
