@@ -1,6 +1,7 @@
 # The catalogue. Add your own schemes in additions.yml, not here.
 #
 # Sizes are in bytes, and the tests hold every module to them. `security_level` is NIST's category.
+# With `recovers_key` the signature yields the key, and an address stands for it.
 # `algorithms` gives each implementation's name for the scheme. The first that a host can run stands for the
 # scheme there, so libraries come first, and our own code (which has no `source`) last.
 
@@ -8,8 +9,11 @@ implementations:
   aws-lc: {module: aws-lc, source: aws-lc}
   liboqs: {module: liboqs, source: liboqs, cpu_features_on: {x86_64: [avx2]}}
   liboqs-portable: {module: liboqs, source: liboqs, optimised: false}
+  algorand-falcon: {module: algorand-falcon, source: algorand-falcon}
   fn-dsa: {module: fn-dsa, source: fn-dsa, tools: {cargo: "1.82"}}
   slh-dsa: {module: slh-dsa, source: slh-dsa, tools: {cargo: "1.85"}}
+  sqisign-rs: {module: sqisign-rs, source: sqisign-rs, tools: {cargo: "1.85"},
+    unofficial_note: "The code is from Anchorage, not from its authors. Theirs may be about twice as fast"}
   builtin: {module: hawk, architecture: x86_64, cpu_features: [avx2, pclmulqdq, bmi1, bmi2]}
   builtin-portable: {module: hawk, optimised: false}
   falcon-builtin: {module: falcon, cpu_features_on: {x86_64: [avx2, bmi1, bmi2], aarch64: [asimd]}, can: [batch]}
@@ -68,8 +72,8 @@ schemes:
     secret_key_bytes: 1281
     max_signature_bytes: 752
     mean_signature_bytes: 655
-    algorithms: {liboqs: Falcon-512, liboqs-portable: Falcon-512, falcon-builtin: Falcon-512,
-      falcon-builtin-avx512: Falcon-512, falcon-builtin-portable: Falcon-512}
+    algorithms: {algorand-falcon: Falcon-512, liboqs: Falcon-512, liboqs-portable: Falcon-512,
+      falcon-builtin: Falcon-512, falcon-builtin-avx512: Falcon-512, falcon-builtin-portable: Falcon-512}
   falcon-1024:
     <<: *falcon
     name: Falcon-1024
@@ -78,8 +82,8 @@ schemes:
     secret_key_bytes: 2305
     max_signature_bytes: 1462
     mean_signature_bytes: 1271
-    algorithms: {liboqs: Falcon-1024, liboqs-portable: Falcon-1024, falcon-builtin: Falcon-1024,
-      falcon-builtin-avx512: Falcon-1024, falcon-builtin-portable: Falcon-1024}
+    algorithms: {algorand-falcon: Falcon-1024, liboqs: Falcon-1024, liboqs-portable: Falcon-1024,
+      falcon-builtin: Falcon-1024, falcon-builtin-avx512: Falcon-1024, falcon-builtin-portable: Falcon-1024}
   falcon-padded-512:
     <<: *falcon
     name: Falcon-padded-512
@@ -87,8 +91,8 @@ schemes:
     public_key_bytes: 897
     secret_key_bytes: 1281
     max_signature_bytes: 666
-    algorithms: {liboqs: Falcon-padded-512, liboqs-portable: Falcon-padded-512, falcon-builtin: Falcon-padded-512,
-      falcon-builtin-avx512: Falcon-padded-512, falcon-builtin-portable: Falcon-padded-512}
+    algorithms: {algorand-falcon: Falcon-padded-512, liboqs: Falcon-padded-512, liboqs-portable: Falcon-padded-512,
+      falcon-builtin: Falcon-padded-512, falcon-builtin-avx512: Falcon-padded-512, falcon-builtin-portable: Falcon-padded-512}
   falcon-padded-1024:
     <<: *falcon
     name: Falcon-padded-1024
@@ -96,8 +100,23 @@ schemes:
     public_key_bytes: 1793
     secret_key_bytes: 2305
     max_signature_bytes: 1280
-    algorithms: {liboqs: Falcon-padded-1024, liboqs-portable: Falcon-padded-1024, falcon-builtin: Falcon-padded-1024,
-      falcon-builtin-avx512: Falcon-padded-1024, falcon-builtin-portable: Falcon-padded-1024}
+    algorithms: {algorand-falcon: Falcon-padded-1024, liboqs: Falcon-padded-1024, liboqs-portable: Falcon-padded-1024,
+      falcon-builtin: Falcon-padded-1024, falcon-builtin-avx512: Falcon-padded-1024, falcon-builtin-portable: Falcon-padded-1024}
+  falcon-512-key-recovery:
+    family: Falcon with recovery
+    status: candidate
+    status_note: A mode that the specification outlines and no standard has, so its framing is ours.
+      The signature yields the key
+    status_date: 2026-09
+    status_source: Falcon specification 1.2
+    name: Falcon-512-recovery
+    security_level: 1
+    recovers_key: true
+    public_key_bytes: 32
+    secret_key_bytes: 1281
+    max_signature_bytes: 1463
+    mean_signature_bytes: 1269
+    algorithms: {algorand-falcon: Falcon-512-key-recovery}
 
   fn-dsa-512:
     <<: &fn-dsa
@@ -244,6 +263,21 @@ schemes:
     max_signature_bytes: 96
     algorithms: {liboqs: OV-Is-pkc, liboqs-portable: OV-Is-pkc}
 
+  sqisign-1:
+    family: SQIsign
+    status: candidate
+    status_note: In round 3 of NIST's call for more signatures, with parameters that grew after an attack
+    status_date: 2026-09
+    status_source: ePrint 2026/1486, nist-sigs-zoo pull request 46
+    name: SQIsign-I
+    security_level: 1
+    public_key_bytes: 83
+    secret_key_bytes: 270
+    max_signature_bytes: 200
+    # The top two bits of each entry of its matrix, which do not change the isogeny that it describes.
+    malleable_bits: [852, 853, 1052, 1053, 1252, 1253, 1452, 1453]
+    algorithms: {sqisign-rs: sqisign-1}
+
   xmss-sha2-10-256:
     family: XMSS
     status: standard
@@ -332,6 +366,20 @@ schemes:
     max_signature_bytes: 71
     algorithms: {libsecp256k1: ecdsa}
 
+  ecdsa-secp256k1-recovery:
+    family: Elliptic curve
+    status: classical
+    status_note: Ethereum's ecrecover, in which the signature yields the key. A large quantum computer would
+      break it
+    status_date: 2026-09
+    status_source: SEC 1, EIP 2
+    name: ECDSA-recovery
+    recovers_key: true
+    public_key_bytes: 20
+    secret_key_bytes: 32
+    max_signature_bytes: 65
+    algorithms: {libsecp256k1: ecdsa-recovery}
+
   schnorr-secp256k1:
     family: Elliptic curve
     status: classical
@@ -354,7 +402,7 @@ schemes:
     public_key_bytes: 32
     secret_key_bytes: 64
     max_signature_bytes: 64
-    algorithms: {libsodium: ed25519, ed25519-dalek: ed25519}
+    algorithms: {ed25519-dalek: ed25519, libsodium: ed25519}
 
   bls12-381:
     family: Elliptic curve
@@ -390,15 +438,3 @@ known_by_size:
     <<: *shrincs
     name: SHRINCS stateless
     signature_bytes: 5777
-
-  falcon-512-key-recovery:
-    family: Falcon
-    status: candidate
-    status_note: A mode that the specification sketches and no standard has. The signature yields the key
-    status_date: 2026-09
-    status_source: Falcon specification 1.2
-    size_source: Falcon specification 1.2, as a 40-byte salt and twice the other 626 bytes of a padded signature
-    name: Falcon-512, key recovery
-    security_level: 1
-    public_key_bytes: 0
-    signature_bytes: 1292

@@ -34,6 +34,12 @@ sources:
     version: 1.24.3
     sha256: 1f55c1c508d31e2cf0a649c9c889e4bcf554cbfb2a6803f049f219784b044283
 
+  algorand-falcon:
+    pypi: algorand-falcon
+    version: 0.1.0
+    sha256: f09a43c240a6182436b6878b552ba55d4e62f4a61512c0f899039379d65551f6
+    subfolder: vendor/falcon
+
   haetae:
     pypi: kpqc
     version: 0.2.1
@@ -287,6 +293,75 @@ sources:
       zerocopy-derive:
         version: 0.8.66
         sha256: f89bca3b96ceb3cfcb4572790402f977442270d252b9a8504ebc258760c55f94
+
+  sqisign-rs:
+    crate: sqisign-rs
+    version: 0.6.1
+    sha256: 713892c9097709dd5b60117e519303ba707734453cf9ecb4125ba43c7ca1d4da
+    dependencies:
+      block-buffer:
+        version: 0.10.4
+        sha256: 3078c7629b62d3f0439517fa394996acacc5cbc91c5a20d8c658e77abd503a71
+      cpufeatures:
+        version: 0.2.17
+        sha256: 59ed5838eebb26a2bb2e58f6d5b5316989ae9d08bab10e0e6d103e656d1b0280
+      crypto-common:
+        version: 0.1.7
+        sha256: 78c8292055d1c1df0cce5d180393dc8cce0abec0a7102adb6c7b1eef6016d60a
+      digest:
+        version: 0.10.7
+        sha256: 9ed9a281f7bc9b7576e61468ba615a66a5c8cfdff42420a70aa82701a3b1e292
+      generic-array:
+        version: 0.14.7
+        sha256: 85649ca51fd72272d7821adaf274ad91c288277713d9c18820d8499a7ff69e9a
+      hybrid-array:
+        version: 0.4.16
+        sha256: bddab54b28b8a2c2c8b5c976a5a325b3f166910cf5b0f64f0a415e9317072a89
+      keccak:
+        version: 0.1.6
+        sha256: cb26cec98cce3a3d96cbb7bced3c4b16e3d13f27ec56dbd62cbc8f39cfb9d653
+      libc:
+        version: 0.2.192
+        sha256: 8cccbe505377e09edd634cc071be482879f2a2c6e8503a71693da34dba924308
+      proc-macro2:
+        version: 1.0.107
+        sha256: 985e7ec9bb745e6ce6535b544d84d6cd6f7ad8bd711c398938ae983b91a766d9
+      quote:
+        version: 1.0.47
+        sha256: 1fbf4db142a473a8d80c26bbf18454ed458bf8d26c8219c331daecfdbd079001
+      rand_core:
+        version: 0.6.4
+        sha256: ec0be4795e2f6a28069bec0b5ff3e2ac9bafc99e6a9a7dc3547996c5c816922c
+      sha3:
+        version: 0.10.9
+        sha256: 77fd7028345d415a4034cf8777cd4f8ab1851274233b45f84e3d955502d93874
+      signature:
+        version: 2.2.0
+        sha256: 77549399552de45a898a580c1b41d445bf730df867cc44e6c0233bbc4b8329de
+      sqisign-verify:
+        version: 0.6.1
+        sha256: 83c878f84d15b6219a3022b8671a9763e4b8ec900ad83bb69935caac5184a95b
+      subtle:
+        version: 2.6.1
+        sha256: 13c2bddecc57b384dee18652358fb23172facb8a2c51ccc10d74c157bdea3292
+      syn:
+        version: 2.0.119
+        sha256: 872831b642d1a07999a962a351ed35b955ea2cfc8f3862091e2a240a84f17297
+      typenum:
+        version: 1.20.1
+        sha256: b6f5e870be6c3b371b77fe0ee0bafb859fa4964b4404c27de1d380043c4dda20
+      unicode-ident:
+        version: 1.0.27
+        sha256: a2c754d6c33795a1c324727428e5a7dedb5b06195f9890bdbcba760d3e246563
+      version_check:
+        version: 0.9.5
+        sha256: 0b928f33d975fc6ad9f86c8f283853ad26bdd5b10b7f1542aa2fa15e2289105a
+      zeroize:
+        version: 1.9.2
+        sha256: 85ccff8a4805aba1eaa4cd4afcd49f7557dd2cf5fd79ffc37f8959466effc5aa
+      zeroize_derive:
+        version: 1.5.0
+        sha256: 3c50655cbb0fe3fc43170059e702f1ce5e19b84cec58dc87b037a09935c2f328
 
   bitcoin-core:  # 26.0
     crate: bitcoinconsensus

@@ -1,16 +1,31 @@
 // The time to reach a verdict on one class of input, with valid input as the reference.
+#include <iterator>
 #include <optional>
+#include <set>
+#include <sstream>
 
 #include "corpus/signed_messages.h"
 #include "support/errors.h"
+#include "timing/lead_in.h"
 #include "workloads/crafting/crafted_input.h"
 #include "workloads/workload.h"
 
 namespace pqsb {
 namespace {
 
-void flip_random_bit(Bytes& bytes, RandomStream& random) {
-  const std::uint64_t bit = random.below(8 * bytes.size());
+using Bits = std::set<std::uint64_t>;
+
+// A signature of a malleable scheme may stay valid with one of these flipped, so that is no invalid input.
+Bits malleable_bits_of(const Parameters& parameters) {
+  std::istringstream listed(parameters.has("malleable_bits") ? parameters.text("malleable_bits") : "");
+  return {std::istream_iterator<std::uint64_t>(listed), {}};
+}
+
+void flip_random_bit(Bytes& bytes, RandomStream& random, const Bits& spared = {}) {
+  if (spared.size() >= 8 * bytes.size())
+    throw Error("'malleable_bits' leaves no bit of the signature to flip");
+  std::uint64_t bit = random.below(8 * bytes.size());
+  while (spared.contains(bit)) bit = random.below(8 * bytes.size());
   bytes[bit / 8] ^= static_cast<std::uint8_t>(1 << bit % 8);
 }
 
@@ -22,6 +37,7 @@ class AlteredInputs {
         seed_(job.seed),
         kind_(
             job.parameters.choice("input", {"valid", "wrong-message", "flipped-bit", "garbage", "crafted"})),
+        malleable_bits_(malleable_bits_of(job.parameters)),
         originals_(corpus, scheme, job.parameters) {
     if (kind_ == "crafted")
       crafted_ = crafting::crafted_input(corpus, originals_, job.parameters.count("tries"));
@@ -41,7 +57,7 @@ class AlteredInputs {
 
     RandomStream random(seed_, kind_, index);
     if (kind_ == "wrong-message") flip_random_bit(message_, random);
-    if (kind_ == "flipped-bit") flip_random_bit(signature_, random);
+    if (kind_ == "flipped-bit") flip_random_bit(signature_, random, malleable_bits_);
     if (kind_ == "garbage") random.fill(signature_);
   }
 
@@ -58,6 +74,7 @@ class AlteredInputs {
   const Scheme& scheme_;
   std::uint64_t seed_;
   std::string kind_;
+  Bits malleable_bits_;
   SignedMessages originals_;
   std::optional<crafting::CraftedInput> crafted_;
   std::size_t index_ = 0;
@@ -78,6 +95,8 @@ Result prepare_rejection(const Job& job, const Scheme& scheme, const Corpus& cor
 
 Result measure_rejection(const Job& job, const Scheme& scheme, const Corpus& corpus) {
   AlteredInputs inputs(job, scheme, corpus);
+  inputs.select(job.input_for(0, inputs.size()));
+  lead_in([&] { return inputs.verify(); });
   Recorder recorder(job.warmup, job.samples);
   for (std::size_t step = 0; step < job.warmup + job.samples; ++step) {
     inputs.select(job.input_for(step, inputs.size()));

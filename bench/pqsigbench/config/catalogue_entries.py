@@ -88,6 +88,12 @@ class Description(Settings):
     status_note: str = ""
     status_date: Annotated[str, AfterValidator(_dated)] | None = None
     status_source: str | None = None
+    malleable_bits: list[Count] = Field(default_factory=list)
+    """Where a valid signature may stay valid with one bit flipped. Bit 0 is the first byte's lowest."""
+
+    @property
+    def malleable(self) -> bool:
+        return bool(self.malleable_bits)
 
 
 class SchemeEntry(Description):
@@ -100,6 +106,8 @@ class SchemeEntry(Description):
     mean_signature_bytes: Count | None = None
     """Where lengths vary. It serves a chain's answer if no run has the scheme."""
     tree_height: Count | None = None
+    recovers_key: bool = False
+    """The signature yields the key, so none is sent. `public_key_bytes` is then its address's size."""
     algorithms: Annotated[dict[Identifier, ListItem], Field(min_length=1)]
     """What each implementation calls it. The first that a host can run stands for the scheme there."""
 
@@ -120,7 +128,7 @@ class Scheme(SchemeEntry):
     """The user's additions name it, and so it joins every campaign."""
 
     def record(self) -> SchemeRecord:
-        return SchemeRecord(**self.model_dump(include=set(SchemeRecord.model_fields)))
+        return SchemeRecord.model_validate(self, from_attributes=True)
 
 
 class Implementation(Settings):
@@ -143,6 +151,8 @@ class Implementation(Settings):
     """Of a stateful submission. Other modules tell it themselves."""
     can: list[Ability] = Field(default=["sign"])
     """What it does beside verifying. One that does not sign never stands for a scheme."""
+    unofficial_note: str = ""
+    """For code that stands in for the authors' own, and may be slower. Reports print it with its rows."""
 
     def unfit_processor(self, architecture: str, cpu_features: Collection[str]) -> str | None:
         if self.architecture not in (None, architecture):

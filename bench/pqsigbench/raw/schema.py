@@ -95,6 +95,8 @@ class SchemeRecord(Record):
     status_date: str | None
     status_source: str | None
     tree_height: int | None = None
+    malleable: bool = False
+    """Anyone can turn a valid signature into another one for the same key and message."""
 
 
 class Build(Record):
@@ -108,6 +110,8 @@ class Build(Record):
     """Unix time on the machine that built it."""
     added: bool = False
     """It comes from the user's additions."""
+    unofficial_note: str = ""
+    """What the catalogue says of code that stands in for its scheme's authors'."""
     toolchain: dict[str, str] = {}
     """The target, and the versions of the tools and system libraries that built it."""
 

@@ -18,6 +18,8 @@ MODULES = [
     ("slh-dsa", "slh-dsa-sha2-128f"),
     ("aws-lc", "ML-DSA-44"),
     ("blst", "bls12-381"),
+    ("sqisign-rs", "sqisign-1"),
+    ("algorand-falcon", "Falcon-512"),
 ]
 
 
@@ -31,6 +33,9 @@ MODULES = [
         (*MODULES[2], b"91807eec4fc11be2", "differ from the test vector"),
         (*MODULES[3], b"fc51cd8e6218a1a3", "public key differs"),
         (*MODULES[3], b"6291d657deec2402", "signature differs"),
+        (*MODULES[7], b"594fa002bbf5cf84", "do not have the digest"),
+        (*MODULES[8], b"da27fe8a462de730", "do not have the digest"),
+        ("algorand-falcon", "Falcon-512-key-recovery", b"da27fe8a462de730", "do not have the digest"),
     ],
 )
 def test_a_known_answer_that_differs_is_reported(
@@ -61,7 +66,20 @@ def test_only_the_signature_itself_is_accepted(implementation, algorithm):
         assert not module.verify(signed._replace(signature=signature))
 
 
-@pytest.mark.parametrize("module", ["haetae", "qrl", "fn-dsa", "ed25519-dalek", "slh-dsa", "aws-lc", "blst"])
+@pytest.mark.parametrize(
+    "module",
+    [
+        "haetae",
+        "qrl",
+        "fn-dsa",
+        "ed25519-dalek",
+        "slh-dsa",
+        "aws-lc",
+        "blst",
+        "sqisign-rs",
+        "algorand-falcon",
+    ],
+)
 def test_a_source_that_is_something_else_is_refused(module, tmp_path):
     command = ["cmake", "-GNinja", NATIVE / "modules" / module, f"-DPQSB_SOURCE_DIR={tmp_path}"]
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=False)

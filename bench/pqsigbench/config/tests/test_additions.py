@@ -164,6 +164,21 @@ def test_a_mistake_names_the_file_and_the_cause(load, text, message):
         load(text)
 
 
+def test_a_submission_is_malleable_by_its_own_word_or_by_its_scheme_s(load):
+    schemes = load("""
+        submissions:
+          - {scheme: mine, folder: a, malleable_bits: [7, 1_053]}
+          - {scheme: sqisign-1, folder: b}
+          - {scheme: other, folder: c}
+    """).schemes
+    assert schemes["mine"].malleable_bits == [7, 1_053]
+    assert [schemes[name].record().malleable for name in ("mine", "sqisign-1", "other")] == [
+        True,
+        True,
+        False,
+    ]
+
+
 def test_libraries_come_first_then_additions_then_our_own_code(load):
     catalogue = load("""
         submissions: [{scheme: hawk-512, folder: a}, {scheme: falcon-512, folder: b}]
@@ -171,7 +186,8 @@ def test_libraries_come_first_then_additions_then_our_own_code(load):
     """)
     assert catalogue.signer("hawk-512") == "hawk-512-submission"
     assert catalogue.signer("hawk-512", {"builtin-portable"}) == "builtin-portable"
-    assert list(catalogue.schemes["falcon-512"].algorithms)[:4] == [
+    assert list(catalogue.schemes["falcon-512"].algorithms)[:5] == [
+        "algorand-falcon",
         "liboqs",
         "liboqs-portable",
         "falcon-512-submission",

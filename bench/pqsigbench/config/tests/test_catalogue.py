@@ -104,7 +104,7 @@ def test_a_project_without_a_catalogue_has_the_shipped_one(tmp_path):
             "qrllib.module: 'qrll' is not known. Did you mean 'qrl'",
         ),
         ("schemes.yml", "source: haetae", "source: heatae", "haetae-reference.source: 'heatae' is not known"),
-        ("schemes.yml", "{libsodium: ed", "{sodium: ed", "ed25519.algorithms: 'sodium' is not known"),
+        ("schemes.yml", ", libsodium: ed", ", sodium: ed", "ed25519.algorithms: 'sodium' is not known"),
         ("schemes.yml", "2026-07-29", "29/07/2026", "'29/07/2026' is no date"),
         ("schemes.yml", "2026-07-29", "2026-29-07", "'2026-29-07' is no date"),
         ("sources.yml", "sha256: ac6d", "sha256: c6d", r"sources.yml:\d+: .*is not a SHA-256"),
