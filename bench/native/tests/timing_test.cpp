@@ -1,3 +1,4 @@
+#include <cmath>
 #include <filesystem>
 #include <fstream>
 #include <map>
@@ -8,7 +9,9 @@
 #endif
 
 #include "tests/support/expectations.h"
+#include "timing/lead_in.h"
 #include "timing/pinning.h"
+#include "timing/probe.h"
 #include "workloads/gauges/heap.h"
 
 namespace pqsb::testing {
@@ -21,6 +24,38 @@ Series time_a_millisecond(const CycleCounter* counter) {
   while (now_ns() < until) continue;
   recorder.stop();
   return recorder.finish();
+}
+
+// A processor on which a turn of the probe takes 3 ns, with a timer that advances in steps.
+struct SimulatedCore {
+  double step_ns;
+  double elapsed_ns = 0;
+
+  auto probe() {
+    const auto now = [this] {
+      elapsed_ns += 21.3;
+      return static_cast<std::uint64_t>(std::floor(elapsed_ns / step_ns) * step_ns);
+    };
+    return Probe(now, [this](int turns) { elapsed_ns += 3.0 * turns; });
+  }
+};
+
+TEST(Probe, ItsLengthFollowsTheTimerAndItsValueDoesNot) {
+  const std::map<double, std::uint64_t> laps_by_megahertz = {{1000, 1}, {100, 1}, {54, 2}, {24, 4}, {10, 16}};
+  for (const auto& [megahertz, laps] : laps_by_megahertz) {
+    SimulatedCore core{1e3 / megahertz};
+    const auto probe = core.probe();
+    EXPECT_EQ(probe.laps(), laps) << megahertz;
+    for (int repeat = 0; repeat < 100; ++repeat) EXPECT_NEAR(static_cast<double>(probe.time()), 1221.3, 12.2);
+  }
+}
+
+TEST(LeadIn, ItKeepsCallingForFourMilliseconds) {
+  const std::uint64_t start = now_ns();
+  int calls = 0;
+  lead_in([&] { return ++calls; });
+  EXPECT_GE(now_ns() - start, 4'000'000U);
+  EXPECT_GE(calls, 1);
 }
 
 TEST(Recorder, AReadingThatRunsBackwardsIsNull) {

@@ -5,11 +5,9 @@
 namespace pqsb {
 namespace {
 
-constexpr int kTurns = 400;
-constexpr int kWarmUpTurns = 20;
-
 // Eight independent chains. The barrier keeps the compiler from folding or vectorising them.
-[[gnu::noinline]] void work(int turns) {
+// Its place in a cache line changes its time by 3% on Zen 3, and must not move with other code.
+[[gnu::noinline, gnu::aligned(64)]] void work(int turns) {
   std::uint64_t a = 1, b = 2, c = 3, d = 4, e = 5, f = 6, g = 7, h = 8, step = 9;
   for (int turn = 0; turn < turns; ++turn) {
 #pragma GCC unroll 8
@@ -23,10 +21,8 @@ constexpr int kWarmUpTurns = 20;
 }  // namespace
 
 std::uint64_t probe_ns() {
-  work(kWarmUpTurns);  // the sample before may have evicted the code
-  const std::uint64_t start = now_ns();
-  work(kTurns);
-  return now_ns() - start;
+  static const Probe probe([] { return now_ns(); }, [](int turns) { work(turns); });
+  return probe.time();
 }
 
 }  // namespace pqsb

@@ -3,6 +3,7 @@
 
 #include "corpus/signed_messages.h"
 #include "support/errors.h"
+#include "timing/lead_in.h"
 #include "workloads/workload.h"
 
 namespace pqsb {
@@ -63,6 +64,8 @@ Result prepare_batch(const Job& job, const Scheme& scheme, const Corpus& corpus)
 
 Result measure_batch(const Job& job, const Scheme& scheme, const Corpus& corpus) {
   Batches batches(job, scheme, corpus);
+  batches.select(job.input_for(0, batches.size()));
+  lead_in([&] { return batches.first_rejected(); });
   Recorder recorder(job.warmup, job.samples);
   for (std::size_t step = 0; step < job.warmup + job.samples; ++step) {
     batches.select(job.input_for(step, batches.size()));

@@ -4,6 +4,7 @@
 #include "bitcoin/core_interpreter.h"
 #include "bitcoin/spend_validator.h"
 #include "support/errors.h"
+#include "timing/lead_in.h"
 #include "workloads/blocks/stored_spends.h"
 #include "workloads/blocks/tampering.h"
 #include "workloads/workload.h"
@@ -88,6 +89,7 @@ Result prepare_bitcoin_core(const Job& job, const Scheme& scheme, const Corpus& 
 Result measure_bitcoin_core(const Job& job, const Scheme& scheme, const Corpus& corpus) {
   const SpendsOnBothSides spends(job, scheme, corpus);
   Result result;
+  lead_in([&] { return spends.we_accept(job.input_for(0, spends.size())); });
   // One side after the other: in turns, the second would verify a signature that the CPU has just seen.
   const bool core_goes_first = RandomStream(job.seed, "first side", job.round).below(2) == 0;
   for (const bool in_core : {core_goes_first, !core_goes_first}) {

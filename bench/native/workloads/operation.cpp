@@ -4,6 +4,7 @@
 #include "corpus/signed_messages.h"
 #include "corpus/signing_keys.h"
 #include "support/errors.h"
+#include "timing/lead_in.h"
 #include "workloads/workload.h"
 
 namespace pqsb {
@@ -90,6 +91,8 @@ void add_signature_sizes(Result& result, const SignatureSizes& sizes) {
 
 Result time_verification(const Job& job, const Scheme& scheme, const Corpus& corpus) {
   const SignedMessages inputs(corpus, scheme, job.parameters);
+  const SignedMessage& first = inputs[job.input_for(0, inputs.size())];
+  lead_in([&] { return scheme.verify(first.signature, first.message, first.public_key); });
   Recorder recorder(job.warmup, job.samples);
   for (std::size_t step = 0; step < job.warmup + job.samples; ++step) {
     const SignedMessage input = inputs[job.input_for(step, inputs.size())];

@@ -36,7 +36,8 @@ TEST_F(ManyAtOnce, BatchesShareNoMessageAndComeInTurn) {
     }
   };
   batch_.measure(job("batched"), Scheme(spy, "spy"), Corpus(folder_.path(), 1, Corpus::Mode::kPrepare));
-  ASSERT_EQ(messages.size(), 12U * 9);
+  ASSERT_GT(messages.size(), 12U * 9);
+  messages.erase(messages.begin(), messages.end() - std::ptrdiff_t{12} * 9);  // the lead-in's
   EXPECT_EQ(std::set(messages.begin(), messages.begin() + 45).size(), 45U);
   EXPECT_TRUE(std::equal(messages.begin() + 45, messages.end(), messages.begin()));
 }

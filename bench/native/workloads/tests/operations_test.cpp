@@ -221,6 +221,22 @@ TEST_F(Workloads, EachClassOfInvalidInputIsShownToFail) {
                "rejects signatures");
 }
 
+TEST_F(Workloads, OnlyTheBitsThatAreDeclaredMalleableAreSpared) {
+  // It looks at the first 16 bytes of a signature alone.
+  Job flipping = job("ignores-signature", "input", "flipped-bit");
+  const std::size_t bits = 8 * Scheme::load(flipping.module, flipping.algorithm).max_signature_bytes();
+  const auto declaring = [&](std::size_t from, std::size_t to) {
+    std::string listed;
+    for (std::size_t bit = from; bit < to; ++bit) listed += std::to_string(bit) + " ";
+    flipping.parameters.set("malleable_bits", listed);
+    return flipping;
+  };
+  EXPECT_FAULT(prepare(workload_named("rejection"), flipping), "accepts invalid");
+  EXPECT_NO_THROW(prepare_and_measure(workload_named("rejection"), declaring(128, bits)));
+  EXPECT_FAULT(prepare(workload_named("rejection"), declaring(256, bits)), "accepts invalid");
+  EXPECT_ERROR(prepare(workload_named("rejection"), declaring(0, bits)), "leaves no bit");
+}
+
 TEST_F(Workloads, MemoryIsChargedToTheOperationThatUsesIt) {
   Job job = operation("hungry", "");
   job.samples = 1;
