@@ -22,7 +22,8 @@ rule build:
         graph.log("{host}", "build-{name}"),
     threads: 0
     resources:
-        processors=lambda wildcards: PROCESSORS if graph.builds_here(wildcards) else 0,
+        # Two at once, since each leaves cores idle while it configures and links.
+        processors=lambda wildcards: max(PROCESSORS // 2, 1) if graph.builds_here(wildcards) else 0,
     run:
         invocation.host_job("build", wildcards, input, output, log)
 

@@ -1,11 +1,12 @@
 description: Every scheme at the published sample counts, in many short rounds.
-expected_minutes: 45
+expected_minutes: 60
 compression: xz
 timeout_seconds: 1_800
 
 rounds: 250
 schemes: all
-further_implementations: [falcon-builtin]
+# The published studies took their Falcon from liboqs.
+further_implementations: [liboqs, falcon-builtin]
 
 workloads:
   keygen: {samples: 1_000, repeats: 10, rounds: 50}
@@ -46,14 +47,17 @@ slow:
   - {implementations: [liboqs-portable, builtin-portable, falcon-builtin-portable, falcon-builtin-avx512], sign: 3_000,
      block_signing: 1_200, verify: 12_500, transfer: 20}
   - {schemes: [ml-dsa-44, ml-dsa-65, ml-dsa-87], implementations: [liboqs], verify: 25_000, transfer: 40}
-  - {schemes: [falcon-padded-512, falcon-padded-1024], implementations: [falcon-builtin], verify: 25_000}
+  - {schemes: [falcon-padded-512, falcon-padded-1024], implementations: [liboqs, falcon-builtin], verify: 25_000}
+  - {schemes: [falcon-padded-512, falcon-padded-1024], implementations: [liboqs], keygen: 200}
   - {schemes: [falcon-512, falcon-1024, falcon-padded-512, falcon-padded-1024], implementations: [liboqs-portable],
      keygen: 100, sign: 240, block_signing: 120}
   - {schemes: [slh-dsa-sha2-128f, sphincs-sha2-128f], keys: 16, messages: 64, transactions: 100, keygen: 200, sign: 120, block_signing: 60,
      verify: 2_500, transfer: 25, rejection: 640, bitcoin_core: 200, warmup: 1}
   - {schemes: [slh-dsa-sha2-128s, sphincs-sha2-128s], keys: 4, messages: 16, transactions: 16, block_weight: 140_000,
      keygen: 20, sign: 12, block_signing: 6, verify: 2_500, rejection: 640, bitcoin_core: 200, warmup: 0}
-  - {schemes: [mayo-1, ov-is-pkc], keys: 16, messages: 64, transactions: 100, keygen: 200, sign: 600, block_signing: 300, verify: 2_500,
+  - {schemes: [sqisign-1], keys: 16, messages: 32, transactions: 32, block_weight: 50_000, keygen: 200, sign: 180,
+     block_signing: 60, verify: 1_250, transfer: 25, rejection: 320, bitcoin_core: 200, warmup: 1}
+  - {schemes: [mayo-1, ov-is-pkc], messages: 64, transactions: 100, keygen: 200, sign: 600, block_signing: 300, verify: 2_500,
      transfer: 25, rejection: 640, bitcoin_core: 200, warmup: 1}
   - {schemes: [bls12-381], transactions: 100, block_weight: 100_000, messages: 64, sign: 1_200, block_signing: 600, verify: 2_500,
      transfer: 25, rejection: 640, bitcoin_core: 600, warmup: 1}

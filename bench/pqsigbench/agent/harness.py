@@ -61,7 +61,7 @@ class HarnessRunner:
     def work(self, command: str, job: HarnessJob) -> Json:
         corpus = self._workspace.corpora / job["corpus"]
         corpus.mkdir(parents=True, exist_ok=True)
-        file = self._scratch / "job.json"
+        file = self._scratch / f"{corpus.name}.job"
         file.write_text(json.dumps({**job, "corpus": str(corpus)}))
         return self.ask(command, str(file))
 

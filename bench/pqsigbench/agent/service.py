@@ -10,6 +10,7 @@ import shutil
 import time
 import zlib
 from collections.abc import Callable
+from concurrent import futures
 from pathlib import Path
 
 from . import build, cached, checks, fitness, libraries, machine, read_files, toolchain, topology, tuning
@@ -40,6 +41,8 @@ class Service:
         self._measuring = cleanup.enter_context(contextlib.ExitStack())
         self._tell = tell
         self._tuned: list[str] = []
+        self._threads = futures.ThreadPoolExecutor()
+        self._preparing: dict[futures.Future[HarnessReply], str] = {}
 
     def describe(self) -> HostFacts:
         return HostFacts(
@@ -121,8 +124,13 @@ class Service:
     def ask_harness(self, arguments: list[str]) -> HarnessReply:
         return _reply(lambda: self._harness.ask(*arguments))
 
-    def prepare(self, job: HarnessJob) -> HarnessReply:
-        return _reply(lambda: self._harness.work("prepare", job))
+    def start_preparing(self, cell: str, job: HarnessJob) -> None:
+        work = self._threads.submit(_reply, lambda: self._harness.work("prepare", job))
+        self._preparing[work] = cell
+
+    def next_prepared(self) -> tuple[str, HarnessReply]:
+        work = futures.wait(self._preparing, return_when=futures.FIRST_COMPLETED).done.pop()
+        return self._preparing.pop(work), work.result()
 
     def steady(self, cores: list[int], tune: bool) -> HarnessReply:
         """Tunes the host if asked to. The harness then describes itself as it will run, on the first core."""

@@ -164,10 +164,12 @@ class Builder:
     def _built(self, plan: Blueprint, reply: BuildReply) -> Built:
         path = _deliver(Path(reply["path"]), self.agent) if self._is_cross else reply["path"]
         tools = {tool: without_paths(version) for tool, version in reply["record"]["toolchain"].items()}
+        listed = self.catalogue.implementations.get(plan.name)
         record = Build(
             source=self._source_of(plan),
             cross_compiled=self._is_cross,
             added=plan.name in self.catalogue.added,
+            unofficial_note=listed.unofficial_note if listed else "",
             **reply["record"] | {"toolchain": tools},
         )
         fingerprint = Fingerprint(

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
 from pydantic import BeforeValidator, Field, ValidationInfo, create_model, model_validator
 
 from pqsigbench import workloads
+from pqsigbench.config.catalogue import Catalogue
 from pqsigbench.config.files import Settings, load_yaml
 from pqsigbench.config.values import Count, Identifier, NoneAs, Number, lower, up_to
 from pqsigbench.errors import UserError, suggestion
@@ -106,6 +107,8 @@ class Campaign(Settings):
     schemes: Annotated[Annotated[list[SchemeId], Field(min_length=1)] | None, NoneAs("all")]
     further_implementations: list[ImplementationId] = Field(default_factory=list)
     """They too run the workloads that otherwise run on a scheme's primary implementation alone."""
+    portable_builds: bool = True
+    """If not, a build without vector code runs only where it stands for its scheme."""
     baseline: Annotated[SchemeId | None, NoneAs("none")] = "ecdsa-secp256k1"
     message_bytes: MessageBytes = 256
     keys: Keys = 64
@@ -119,6 +122,13 @@ class Campaign(Settings):
         for workload in workloads.ALL:
             if settings := getattr(self.sweeps if workload.is_sweep else self.workloads, workload.key):
                 yield workload, settings
+
+    def implementations(self, scheme: str, catalogue: Catalogue, primary: str) -> list[str]:
+        return [
+            name
+            for name in catalogue.schemes[scheme].algorithms
+            if self.portable_builds or name == primary or catalogue.implementations[name].optimised
+        ]
 
     def bounds(self, scheme: str, implementation: str | None = None) -> dict[str, int]:
         """The tightest of the bounds that apply."""

@@ -68,15 +68,18 @@ class Coverage:
         """In the next run. What an interrupted run does not hold follows it in another."""
         return self.draft.manifest.cells if self.draft else self.with_bridge(self.lacking)
 
+    def builds_for(self, cells: Sequence[Cell]) -> list[str]:
+        return self._experiment.builds_for(cells, self.runnable)
+
     @property
     def unbuilt(self) -> list[str]:
-        return [n for n in self._experiment.builds_for(self.planned) if n not in self.survey.fingerprints]
+        return [n for n in self.builds_for(self.planned) if n not in self.survey.fingerprints]
 
     @property
     def builds(self) -> list[str]:
         """What the host's jobs must build or find. Empty if it has nothing to do."""
-        used = self._experiment.builds_for(self.with_bridge([*self.lacking, *self.undecided]))
-        return [name for name in self._experiment.builds_for(self.planned) if name in {*used, *self.unbuilt}]
+        used = self.builds_for(self.with_bridge([*self.lacking, *self.undecided]))
+        return [name for name in self.builds_for(self.planned) if name in {*used, *self.unbuilt}]
 
     @property
     def is_answered(self) -> bool:

@@ -1,7 +1,7 @@
 """What every host measures: a campaign, with the code that the study's files name today."""
 
 import functools
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 
 from pqsigbench.agent.hashing import sha256_of
 from pqsigbench.building.blueprint import HARNESS, blueprint
@@ -36,13 +36,19 @@ class Experiment:
         return self.narrowed(*(name for name in listed if name in stored or (renamed and listed[name].added)))
 
     def implementations(self, campaign: Campaign) -> list[str]:
-        return self.builds_for(plan(campaign, self.catalogue, ASSUMED_CORES))
+        """All that the campaign could need on any host."""
+        cells, schemes = plan(campaign, self.catalogue, ASSUMED_CORES), self.catalogue.schemes
+        return _with_libraries(cells, lambda scheme: schemes[scheme].algorithms)
 
-    def builds_for(self, cells: Sequence[Cell]) -> list[str]:
-        """Every implementation of their schemes, since the primary one depends on which of them build."""
-        schemes = self.catalogue.schemes
-        names = (name for cell in cells for name in (HARNESS, *schemes[cell.scheme].algorithms, cell.library))
-        return list(dict.fromkeys(filter(None, names)))
+    def builds_for(self, cells: Sequence[Cell], runnable: Collection[str]) -> list[str]:
+        """Not only their own, since a scheme's primary implementation depends on which of them build."""
+
+        def of(scheme: str) -> list[str]:
+            return self.campaign.implementations(
+                scheme, self.catalogue, self.catalogue.signer(scheme, runnable)
+            )
+
+        return _with_libraries(cells, of)
 
     def signer(self, cell: Cell, runnable: Collection[str]) -> str:
         signs = "sign" in self.catalogue.implementations[cell.implementation].can
@@ -55,3 +61,8 @@ class Experiment:
         return sha256_of(
             [algorithms[cell.implementation], borrowed, self.campaign.seed, self.campaign.measurement]
         )
+
+
+def _with_libraries(cells: Sequence[Cell], of_scheme: Callable[[str], Iterable[str]]) -> list[str]:
+    names = (name for cell in cells for name in (HARNESS, *of_scheme(cell.scheme), cell.library))
+    return list(dict.fromkeys(filter(None, names)))

@@ -18,8 +18,8 @@ class FailedCells:
         self._cells = cells
         self._failures = {failure.cell: failure for failure in earlier}
 
-    def __contains__(self, cell: Cell) -> bool:
-        return cell.id in self._failures
+    def __contains__(self, cell: object) -> bool:
+        return isinstance(cell, Cell) and cell.id in self._failures
 
     @property
     def failures(self) -> list[Failure]:

@@ -4,7 +4,7 @@ import contextlib
 import hashlib
 import time
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
@@ -22,6 +22,7 @@ from pqsigbench.measuring.experiment import Experiment
 from pqsigbench.measuring.failed_cells import FailedCells, Stage
 from pqsigbench.measuring.manifest import first_draft, withdrawing_earlier_cells
 from pqsigbench.measuring.schedule import Turn, schedule
+from pqsigbench.measuring.side_by_side import at_once, side_by_side
 from pqsigbench.measuring.staging import Draft, Staging
 from pqsigbench.paths import Results
 from pqsigbench.raw.schema import FORMAT_VERSION, Cell, HostCheck, Manifest, Proof, Result, Round, Stretch
@@ -103,7 +104,8 @@ class HostRun:
         )
         subjects = {cell.subject: cell for cell in provable}
         proofs = []
-        for cell in self._counted("proving", list(subjects.values())):
+        for done, cell in enumerate(subjects.values()):
+            self.on_progress("proving", done, len(subjects))
             job = self._job(Turn(cell, 0, 0), 0)
             keys = (key for key in ("module", "algorithm", "signer_module", "signer_algorithm") if key in job)
             reply = self.agent.ask_harness(
@@ -117,11 +119,18 @@ class HostRun:
         self._save(proofs=proofs)
 
     def _prepare(self) -> None:
-        for cell in self._counted("preparing", self._manifest.cells):
-            if cell not in self._failed:
-                started = time.monotonic()
-                self._note(cell, "corpus", self.agent.prepare(self._job(Turn(cell, 0, cell.samples), 0)))
-                self._seconds[cell.id] += time.monotonic() - started
+        cells = self._manifest.cells
+        started: dict[str, float] = {}
+
+        def start(cell: Cell) -> None:
+            self.on_progress("preparing", len(started), len(cells))
+            started[cell.id] = time.monotonic()
+            self.agent.start_preparing(cell.id, self._job(Turn(cell, 0, cell.samples), 0))
+
+        most = at_once(len(self.cores), self._manifest.machine.memory_bytes)
+        for cell, reply in side_by_side(cells, self._failed, most, start, self.agent.next_prepared):
+            self._note(cell, "corpus", reply)
+            self._seconds[cell.id] += time.monotonic() - started[cell.id]
         self._save()
 
     def _run_rounds(self) -> None:
@@ -200,11 +209,6 @@ class HostRun:
     def _corpus(self) -> str:
         """Of this run alone, since stateful keys advance in it."""
         return hashlib.sha256(f"{self.host.name}/{self._manifest.started}".encode()).hexdigest()[:16]
-
-    def _counted(self, phase: str, cells: list[Cell]) -> Iterator[Cell]:
-        for done, cell in enumerate(cells):
-            self.on_progress(phase, done, len(cells))
-            yield cell
 
     def _save(self, **changes: object) -> None:
         changes["cell_seconds"] = {cell: round(seconds, 3) for cell, seconds in self._seconds.items()}

@@ -47,7 +47,7 @@ def plan(
 
     def cells_of(scheme: str, runs_on: str) -> Iterator[Cell]:
         primary = catalogue.signer(scheme, runnable)
-        names = list(catalogue.schemes[scheme].algorithms)
+        names = campaign.implementations(scheme, catalogue, primary)
         if runs_on != "every":
             names = [primary, *(name for name in names if name in campaign.further_implementations)]
         for name in names:

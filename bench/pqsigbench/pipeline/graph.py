@@ -74,9 +74,12 @@ class Graph:
     def build_inputs(self, wildcards: Any) -> list[str]:
         planned, source = self.plan.hosts[wildcards.host], self.plan.source_of.get(wildcards.name)
         inputs = [self.receipt_of(planned, "provision"), *([self.fetch_receipt(source)] if source else [])]
-        # A build uses all of a host's cores, so each waits for the one before it. Slurm has its own queue.
+        # A host makes one build after another, as it may lack the memory for two. On the controller they wait
+        # for the harness alone, and then share its processors. Slurm has its own queue.
         if wildcards.name in planned.builds[1:] and planned.host.slurm is None:
-            earlier = planned.builds[planned.builds.index(wildcards.name) - 1]
+            earlier = planned.builds[
+                0 if self.builds_here(wildcards) else planned.builds.index(wildcards.name) - 1
+            ]
             inputs.append(self.receipt_of(planned, f"build/{earlier}"))
         # Another host may be fetching the same source again, which is no reason to build for this one.
         return self._marked(inputs if planned.pending else sorted(set(inputs) - self._outdated))

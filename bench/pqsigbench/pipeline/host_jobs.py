@@ -159,7 +159,7 @@ class HostJobs:
                 builder.agent,
                 builder.described,
                 builder.agent.choose_cores(host.cores),
-                {name: builds[name] for name in experiment.builds_for(coverage.to_measure)},
+                {name: builds[name] for name in coverage.builds_for(coverage.to_measure)},
                 coverage,
                 self._results,
                 log.say,

@@ -121,7 +121,7 @@ class _Planner:
         drafts = drafts_of(self._results, host.name)
         coverage = Coverage(self.experiment, host, self._runs(host.name), asked, repeat=repeat, drafts=drafts)
         rebuild = any(forced(rule, host.name) for rule in ("provision", "fetch", "build"))
-        builds = self.experiment.builds_for(coverage.planned) if rebuild else coverage.builds
+        builds = coverage.builds_for(coverage.planned) if rebuild else coverage.builds
         self._note(host, coverage, asked, is_final=not builds)
         self.lines.append(describe_host(self.experiment, host, coverage, asked))
         if asked.why_not and not builds:

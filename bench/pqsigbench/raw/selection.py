@@ -2,7 +2,7 @@
 
 import contextlib
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
@@ -16,6 +16,8 @@ from pqsigbench.raw.schema import Answer, Fingerprint, HostWarning, KeptCells, S
 from pqsigbench.raw.store import Run, UnreadableRunError, find_runs
 
 _CLOCK_TOLERANCE = timedelta(minutes=10)
+# A report loads each of them whole.
+_MOST_EARLIER_RUNS = 3
 _UNANSWERED = HostWarning(
     code="unanswered",
     message=f"Its {ANSWER} is damaged or names a run that is gone, so its newest run is shown.",
@@ -40,8 +42,8 @@ class SelectedHost:
     older_runs: int
     """How many other runs the host has."""
     warnings: list[HostWarning]
-    earlier: Run | None = None
-    """The newest of those that began before the shown ones, under the same conditions."""
+    earlier: Sequence[Run] = ()
+    """The newest few of those that began before the shown ones, under the same conditions."""
     standing: Standing = "unlisted"
     fingerprints: Mapping[str, Fingerprint] = field(default_factory=dict)
     """Of the code that the host last confirmed these cells for."""
@@ -172,7 +174,7 @@ def _host(name: str, answer: Answer, runs: list[Run], results: Results) -> Selec
         order,
         older_runs=len(runs) - len(parts),
         warnings=list(_warnings(answer, runs, gone, results)),
-        earlier=next(earlier, None),
+        earlier=list(earlier)[:_MOST_EARLIER_RUNS],
         standing=answer.standing,
         fingerprints=answer.survey.fingerprints,
     )

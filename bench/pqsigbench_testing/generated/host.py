@@ -18,6 +18,8 @@ class GeneratedHost:
     emulated: bool = False
     noise: float = 0.02
     """The CV between processes."""
+    clock: float = 1.0
+    """A factor on every time, the probes' too."""
     drift: float = 0.0
     """How much slower the last round is than the first."""
     disturbed: float = 0.0
@@ -63,6 +65,5 @@ class GeneratedHost:
             return "avx512"
         if self.architecture != "x86_64":
             return "neon"
-        return (
-            "avx2 (scalar verify)" if implementation == "liboqs" and scheme.startswith("falcon") else "avx2"
-        )
+        is_scalar = implementation in ("algorand-falcon", "liboqs") and scheme.startswith("falcon")
+        return "avx2 (scalar verify)" if is_scalar else "avx2"

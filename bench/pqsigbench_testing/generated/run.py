@@ -43,11 +43,13 @@ def generate_run(
     """Writes it under `root/raw/generated/`. `settings` and `manifest` replace fields of those.
 
     With `extends`, newest first, it holds only the cells that those runs lack, and the baseline as a bridge.
-    `configs` holds the catalogue and the additions.
+    `configs` holds the catalogue and the additions. Portable builds cost nothing here, so they take part.
     """
     catalogue = _catalogue(configs)
     shipped = load_campaign(WORKFLOW / "configs" / "campaigns" / f"{campaign}.yml", list(catalogue.schemes))
-    chosen = select_schemes(shipped.model_copy(update=settings), catalogue, schemes)
+    chosen = select_schemes(
+        shipped.model_copy(update={"portable_builds": True, **(settings or {})}), catalogue, schemes
+    )
     described = _manifest(host, catalogue, chosen, _FIRST_DAY + timedelta(days=day), extends)
     rounds = _rounds(host, described, np.random.default_rng([zlib.crc32(host.name.encode()), day]))
     return seal(Results(root, CAMPAIGN).raw, described.model_copy(update=manifest), rounds, compress=compress)
@@ -67,7 +69,7 @@ def _rounds(
     failed = {failure.cell for failure in manifest.failures}
     cells = [cell for cell in manifest.cells if cell.id not in failed]
     for number, turns in enumerate(schedule(cells, manifest.rounds, manifest.seed)):
-        slowdown = 1 + host.drift * number / manifest.rounds
+        slowdown = host.clock * (1 + host.drift * number / manifest.rounds)
         disturbed = bool(host.disturbed and random.random() < host.disturbed)
         results = [
             generator.result(turn, slowdown, number * _ROUND_NS + at, disturbed=disturbed)
@@ -161,6 +163,7 @@ def _build(catalogue: Catalogue, implementation: str) -> schema.Build:
         started_ns=0,
         ended_ns=0,
         added=implementation in catalogue.added,
+        unofficial_note=catalogue.implementations[implementation].unofficial_note,
     )
 
 

@@ -4,7 +4,9 @@ import pytest
 
 from pqsigbench.config.campaign import Campaign, campaign_name
 from pqsigbench.errors import UserError
+from pqsigbench.measuring.experiment import Experiment
 from pqsigbench.measuring.plan import plan
+from pqsigbench.workloads import ALL
 
 
 def main_cells(cells, scheme):
@@ -12,9 +14,31 @@ def main_cells(cells, scheme):
     return {(cell.implementation, cell.parameters.get("operation", cell.workload)): cell for cell in ours}
 
 
-def test_quick_has_the_families_of_the_reproduced_studies(catalogue, shipped):
+def test_quick_has_every_family_that_can_lead_and_every_workload(catalogue, shipped):
     families = {catalogue.schemes[cell.scheme].family for cell in plan(shipped("quick"), catalogue, 2)}
-    assert families >= {"ML-DSA", "Falcon", "FN-DSA", "Hawk", "HAETAE", "XMSS"}
+    # Hawk is broken, and SPHINCS+ has the sizes of SLH-DSA, which replaces it.
+    assert {each.family for each in catalogue.schemes.values()} - families == {"Hawk", "SPHINCS+"}
+    assert [each for each, _ in shipped("quick").wanted()] == list(ALL)
+
+
+def test_without_portable_builds_one_runs_only_where_it_stands_for_its_scheme(catalogue, campaign_with):
+    campaign = campaign_with(
+        schemes=["mayo-1", "falcon-512"], portable_builds=False, workloads={"verify": ONE}
+    )
+    experiment = Experiment("mine", campaign, catalogue)
+    for lacking, portable in (((), []), (["liboqs"], ["mayo-1/liboqs-portable"])):
+        runnable = catalogue.implementations.keys() - lacking
+        cells = plan(campaign, catalogue, 2, runnable)
+        assert [cell.subject for cell in cells if "portable" in cell.implementation] == portable
+        assert ("liboqs-portable" in experiment.builds_for(cells, runnable)) == bool(portable)
+    assert "liboqs-portable" in experiment.implementations(campaign)
+
+
+def test_only_a_malleable_scheme_s_flips_spare_any_bit(catalogue, campaign_with):
+    campaign = campaign_with(schemes=["sqisign-1", "falcon-512"], workloads={"rejection": ONE})
+    sparing = [cell for cell in plan(campaign, catalogue, 2) if "malleable_bits" in cell.parameters]
+    assert [(cell.scheme, cell.parameters["input"]) for cell in sparing] == [("sqisign-1", "flipped-bit")]
+    assert "1053" in sparing[0].parameters["malleable_bits"].split()
 
 
 def test_full_has_the_published_counts_and_marks_what_is_scaled_down(catalogue, shipped):
@@ -171,10 +195,10 @@ def test_further_implementations_join_the_workloads_that_run_on_one(catalogue, c
         sweeps={"schemes": ["falcon-512"], "throughput": {**ONE, "threads": [1]}},
     )
     assert [(cell.implementation, cell.workload) for cell in plan(campaign, catalogue, 2)] == [
-        ("liboqs", "bitcoin"),
+        ("algorand-falcon", "bitcoin"),
         ("falcon-builtin", "bitcoin"),
-        ("libsodium", "bitcoin"),
-        ("liboqs", "throughput"),
+        ("ed25519-dalek", "bitcoin"),
+        ("algorand-falcon", "throughput"),
         ("falcon-builtin", "throughput"),
     ]
     with pytest.raises(UserError, match="Did you mean 'falcon-builtin'"):

@@ -107,7 +107,7 @@ def test_cells_that_lacked_a_tool_or_met_a_broken_one_are_measured_once_it_is_in
     prefix = ["env", f"PATH={tools}:{os.environ['PATH']}"]
     project.set_hosts({"localhost": LOCAL | {"pqsigbench_command_prefix": prefix}})
     catalogue.write_text(
-        re.sub(r"algorithms: {libsodium: ([^,}]+).*", r"algorithms: {libsodium: \1}", catalogue.read_text())
+        re.sub(r"algorithms: {.*libsodium: ([^,}]+).*", r"algorithms: {libsodium: \1}", catalogue.read_text())
     )
     cold = {"verify": {"samples": 3}, "cold": {"samples": 1, "transactions": 2}}
     project.set_campaign(schemes=[ECDSA, "ed25519"], workloads=cold)

@@ -27,6 +27,9 @@ def test_smoke_reaches_the_pdf_over_ssh(tmp_path):
     medians = {row["scheme"]: float(row["median_ns"]) for row in project.table("operations")}
     assert medians.keys() == {"ml-dsa-44", "falcon-512", "ecdsa-secp256k1", "bls12-381"}
     assert min(medians.values()) > 0
+    assert ("liboqs-portable", "portable") in {
+        (row["implementation"], row["backend"]) for row in project.table("operations")
+    }
     assert str(project.results.report / "report.pdf") in output
     text = project.report_text()
     assert all(words in text for words in ("remote", "ML-DSA-44", "no measurement"))
@@ -39,6 +42,7 @@ def test_smoke_reaches_the_pdf_over_x86_and_arm_and_a_dead_host_loses_nothing(tm
     # With smoke's own counts, emulated BLS would take as long as all other schemes together.
     with (project.folder / "configs/campaigns/smoke.yml").open("a") as campaign:
         campaign.write("slow: [{schemes: [bls12-381], transactions: 2, verify: 6, bitcoin: 1, warmup: 0}]\n")
+        campaign.write("portable_builds: false\n")
     with ssh_host(tmp_path / "x86") as x86, arm_host(tmp_path / "arm") as arm:
         hosts = {AWKWARD_NAME: sharing_builds(x86), "arm": arm.variables}
         with dead_host() as dead:
@@ -61,7 +65,7 @@ def test_smoke_reaches_the_pdf_over_x86_and_arm_and_a_dead_host_loses_nothing(tm
         }
         assert backends["arm", "ml-dsa-44", "aws-lc"] == "neon"
         assert "neon" in backends["arm", "falcon-512", "liboqs"]
-        assert backends[AWKWARD_NAME, "ml-dsa-44", "liboqs-portable"] == "portable"
+        assert backends["arm", "falcon-512", "algorand-falcon"]
 
         sealed = project.raw_hashes()
         with ssh_host(tmp_path / "third") as third:
@@ -79,18 +83,26 @@ def test_smoke_reaches_the_pdf_over_x86_and_arm_and_a_dead_host_loses_nothing(tm
 def test_every_other_module_proves_itself_on_arm_or_says_why_not(tmp_path):
     project = Project(tmp_path / "project")
     schemes = ["hawk-512", "hawk-1024", "haetae-120", "xmss-qrl-h4", "ed25519", "mayo-1", "ov-is-pkc"]
-    schemes += ["bls12-381", "slh-dsa-sha2-128f", "fn-dsa-512"]
+    schemes += ["bls12-381", "falcon-1024", "falcon-512-key-recovery", "ecdsa-secp256k1-recovery"]
+    schemes += ["sqisign-1", "slh-dsa-sha2-128f", "fn-dsa-512"]
     project.set_campaign(rounds=1, schemes=schemes, workloads={"verify": {"samples": 2}})
     with arm_host(tmp_path / "arm") as arm:
         project.set_hosts({"arm": arm.variables})
         project.measure()
 
     (run,) = project.runs()
-    assert {proof.scheme for proof in run.manifest.proofs if proof.known_answers} == set(schemes[:-2])
+    assert {proof.scheme for proof in run.manifest.proofs if proof.known_answers} == set(schemes[:-3])
     reasons = {failure.cell.split("/")[1]: failure.reason for failure in run.manifest.failures}
-    assert reasons.keys() == {"builtin", "fn-dsa", "slh-dsa", "ed25519-dalek"}
+    assert reasons.keys() == {
+        "builtin",
+        "falcon-builtin-avx512",
+        "fn-dsa",
+        "slh-dsa",
+        "ed25519-dalek",
+        "sqisign-rs",
+    }
     assert "written for x86_64" in reasons["builtin"]
-    assert "Rust is not cross-compiled" in reasons["fn-dsa"]
+    assert all("Rust is not cross-compiled" in reasons[each] for each in ("fn-dsa", "sqisign-rs"))
 
 
 @pytest.mark.slow
