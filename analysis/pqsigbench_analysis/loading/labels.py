@@ -18,8 +18,10 @@ def _labelled(part: Part, catalogue: Catalogue) -> Part:
         for name, stored in manifest.schemes.items()
     }
     builds = {
-        name: build.model_copy(update={"added": name in catalogue.added})
+        name: build.model_copy(
+            update={"added": name in catalogue.added, "unofficial_note": listed.unofficial_note}
+        )
         for name, build in manifest.builds.items()
-        if name in catalogue.implementations
+        if (listed := catalogue.implementations.get(name))
     }
     return replace(part, run=with_labels(part.run, schemes=schemes, builds=manifest.builds | builds))

@@ -113,6 +113,8 @@ class MeasuredCell:
     facts: dict[str, list[Scalar]] = field(default_factory=lambda: defaultdict(list))
     """Each fact's value in each round."""
     started_ns: dict[int, int] = field(default_factory=dict)
+    probe_ns: float = np.nan
+    """Its run's, at the clock for which undisturbed times are given."""
 
     @property
     def times(self) -> Samples:

@@ -54,10 +54,20 @@ def add_undisturbed_times(cells: Sequence[MeasuredCell]) -> Disturbance:
     spells = Spells([each[1] for each in processes], [each[2] for each in processes])
     for cell, samples, repeats in series:
         _add(cell, samples, repeats, spells)
+    _mark_sparse([cell.times for cell in cells if cell.cell.workload != "cold"])
     for cell in cells:
+        cell.probe_ns = clock.usual_ns
         for samples in cell.series.values():
             samples.forget_repeats()
     return Disturbance(spells.slowdowns, clock.usual_ns)
+
+
+def _mark_sparse(series: list[Samples]) -> None:
+    """Cold starts stay out of this: without probes, they are judged by their repeats alone."""
+    if told := [each for each in series if not each.quiet.lack]:
+        usual = float(np.median([each.quiet.share for each in told]))
+        for each in told:
+            each.quiet = each.quiet._replace(share_of_usual=each.quiet.share / usual)
 
 
 def _clock(cells: Sequence[MeasuredCell]) -> Clock:
@@ -113,7 +123,9 @@ def _readings(cell: MeasuredCell, samples: Samples) -> Readings | None:
         return None
     rounds = np.repeat(samples.round_numbers, [each.size for each in by_round])
     probes = np.concatenate(samples.probes)[valid] if len(samples.probes) == len(by_round) else None
-    return Readings(ns[valid], rounds[valid], np.unique(work[valid], return_inverse=True)[1], probes)
+    are_single_calls = _exposure(cell, samples) == 1 and not samples.pieces
+    work = np.unique(work[valid], return_inverse=True)[1]
+    return Readings(ns[valid], rounds[valid], work, probes, are_single_calls)
 
 
 def _short_readings(

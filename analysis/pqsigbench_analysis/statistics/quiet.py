@@ -21,6 +21,7 @@ from pqsigbench_analysis.statistics.repeats import Repeats
 from pqsigbench_analysis.statistics.spells import Spells
 
 _UNSTEADY_ABOVE = 0.05
+_SPARSE_BELOW = 0.4
 _FEWEST_ROUNDS = 3
 _FEWEST_REPEATS = 2
 _FEWEST_REPEATS_WITHOUT_PROBES = 6
@@ -50,10 +51,13 @@ class Quiet(NamedTuple):
     lack: Lack | None = None
     slowest_ns: float = math.nan
     """Of the inputs whose time several repeats confirm."""
+    share_of_usual: float = 1
+    """Its `share` over that of the run's median cell."""
 
 
 def is_unsteady(quiet: Quiet) -> bool:
-    return quiet.machine_margin > _UNSTEADY_ABOVE
+    """Where a time rests on far fewer samples than its neighbours, more than noise may have been dropped."""
+    return quiet.machine_margin > _UNSTEADY_ABOVE or quiet.share_of_usual < _SPARSE_BELOW
 
 
 def quiet_calls(repeats: Repeats, spells: Spells, exposure: float = 1, sampled_share: float = 0) -> Quiet:

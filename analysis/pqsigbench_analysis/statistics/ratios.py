@@ -81,7 +81,7 @@ def noise_floor(control: Estimate) -> float:
 
 
 def verdict(ratio: Estimate, floor: float) -> Verdict:
-    """`floor` is the host's noise floor, or NaN where the run has no control."""
+    """No difference up to `floor` counts. It is NaN where the run cannot tell its noise."""
     if math.isnan(ratio.low):
         return Verdict.TOO_FEW_ROUNDS
     if ratio.low <= 1 <= ratio.high or max(ratio.value, 1 / ratio.value) - 1 <= floor:

@@ -19,6 +19,11 @@ SAME_SPEED = 1.05
 OWN_CLOCK_ABOVE = 1.025
 """A cell whose probes are slower than the run's by more than this factor has lowered the clock itself."""
 _FASTEST = 0.05
+# Up to this length, work between two calm probes has seldom shared its core.
+_VOUCHED_FOR_NS = 500_000
+# The quicker quarter of a work's repeats, stretched this far, takes in nearly all that only missed the cache.
+_QUICKER, _STRETCH = 0.25, 6
+_FEWEST_TO_SPREAD = 30
 _BEST_PROBES = 0.01
 
 
@@ -32,6 +37,8 @@ class Readings:
     """Numbers the distinct pieces of work from 0, without gaps. Repeats have the same number."""
     probes: Floats | None = None
     """A row for each reading: the probe before it, and the probe after."""
+    are_single_calls: bool = True
+    """Otherwise noise adds up within a reading, or strikes a core that no probe was on."""
 
 
 @dataclass(frozen=True)
@@ -95,7 +102,7 @@ class Repeats:
         fastest = self._by_work.quantile(self.calm, _FASTEST)
         # A reading may lose the core between two calm probes. Then even a disturbed repeat is faster.
         of_all = self._by_work.quantile(np.ones_like(self.calm), _FASTEST)
-        longest = np.minimum(SAME_SPEED * fastest, CALM_PROBE * of_all)
+        longest = self._same_speed(fastest) * np.minimum(fastest, CALM_PROBE / SAME_SPEED * of_all)
         kept = self.calm & (self.steadied <= longest[self.readings.work])
         # Without probes, a fast reading counts as undisturbed only if a second one agrees with it.
         return kept if self.has_probes else kept & self._has_two(kept)[self.readings.work]
@@ -135,6 +142,19 @@ class Repeats:
         rounds = self.readings.round[told]
         taken, usual = (np.bincount(rounds, each[told]) for each in (self.steadied, self.times[work]))
         return taken[usual > 0] / usual[usual > 0]
+
+    def _same_speed(self, fastest: Floats) -> float:
+        """Work that outgrows the cache misses it by a different amount each time, and a node pays for that.
+
+        Noise leaves many repeats as fast as the fastest. Misses spread even the quicker ones.
+        """
+        own = fastest[self.readings.work]
+        others = self.calm & (self.steadied > own) & (own > 0) & (own < _VOUCHED_FOR_NS)
+        can_tell = self.has_probes and self.readings.are_single_calls
+        if not (can_tell and others.sum() > max(self.calm.sum() / 2, _FEWEST_TO_SPREAD)):
+            return SAME_SPEED
+        spread = float(np.quantile(self.steadied[others] / own[others], _QUICKER)) - 1
+        return max(SAME_SPEED, 1 + _STRETCH * spread)
 
     def _has_two(self, among: Flags) -> Flags:
         return np.bincount(self.readings.work[among], minlength=self.count) > 1

@@ -35,10 +35,14 @@ class Machine:
             np.append(0, (spells * by).cumsum()) for by in (1, np.where(self.slow, SLOW, 1))
         )
 
-    def readings(self, costs, samples, rounds, *, probes=True):
-        """Each round starts anywhere, at a clock of its own, in a process that is a little fast or slow."""
+    def readings(self, costs, samples, rounds, *, probes=True, misses=0):
+        """Each round starts anywhere, at a clock of its own, in a process that is a little fast or slow.
+
+        `misses` is the mean share that a call loses to the cache, which no probe sees.
+        """
         work = (np.arange(samples) % len(costs)).reshape(rounds, -1)
         jitter = self.random.lognormal(0, 0.005, (rounds, 1)) * self.random.lognormal(0, 0.005, work.shape)
+        jitter *= 1 + self.random.gamma(3, misses / 3, work.shape) if misses else 1
         starts = self.random.uniform(0, 0.9 * self.work[-1], (rounds, 1))
         ends = np.hstack([starts, starts + (costs[work] * jitter).cumsum(axis=1)])
         clock = 1 + self.random.choice([-0.02, 0, 0, 0.02], (rounds, 1)) * probes
@@ -110,6 +114,33 @@ def test_a_block_is_the_sum_of_its_pieces():
     assert len(told) >= 0.95 * SIMULATIONS
     check(told, pieces.sum(), "block")
     check_against_itself(told)
+
+
+@pytest.mark.parametrize(("samples", "rounds"), [(384, 12), (1_280, 40), (2_500, 250)])
+@pytest.mark.parametrize("misses", [0.03, 0.07, 0.15, 0.3])
+def test_keys_that_miss_the_cache_keep_their_misses(misses, samples, rounds):
+    machine, cost = Machine(7), 80_000.0
+    spells, truth = machine.spells(), cost * (1 + np.median(machine.random.gamma(3, misses / 3, 10**6)))
+    runs = (machine.readings(np.full(64, cost), samples, rounds, misses=misses) for _ in range(50))
+    medians = [each.median.value for each in (quiet_calls(run, spells) for run in runs) if not each.lack]
+    print(f"misses of {misses:.0%}: bias {np.mean(medians) / truth - 1:+.2%}")
+    assert len(medians) >= 45
+    assert np.mean(medians) == pytest.approx(truth, rel=0.02)
+    # The misses' own spread leaves any median of a few hundred samples uncertain.
+    assert np.quantile(np.abs(np.array(medians) / truth - 1), 0.9) < 0.015 + misses / 15
+
+
+@pytest.mark.parametrize(("megahertz", "laps", "most_bias"), [(24, 4, 0.004), (54, 2, 0.004), (24, 1, 0.02)])
+def test_a_probe_of_a_hundred_timer_steps_biases_no_time(megahertz, laps, most_bias):
+    """The laps are those that the harness takes at this timer, and then the single one that is too few."""
+    random, step, count = np.random.default_rng(megahertz), 1e3 / megahertz, 6_000
+    rounds, biases = np.arange(count) // 100, []
+    for probe_ns in np.linspace(1_200, 1_260, 13):
+        probes = np.floor(random.random((count, 2)) + laps * probe_ns / step) * step / laps
+        readings = Readings(np.full(count, 40_000.0), rounds, np.arange(count) % 600, probes)
+        found = quiet_calls(Repeats(readings, Clock.of(probes)), Spells([], []))
+        biases.append(abs(found.median.value / 40_000 - 1))
+    assert most_bias / 4 * (laps == 1) <= max(biases) < most_bias
 
 
 def test_verification_needs_no_probes():
