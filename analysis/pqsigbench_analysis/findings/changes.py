@@ -29,7 +29,9 @@ class Change:
     time: Estimate
     """B's median over A's."""
     judged: Estimate
-    """That, or the same with each taken relative to its run's baseline."""
+    """That, or the same with each taken relative to its run's baseline or probe."""
+    at_equal_clock: float
+    """NaN without probes, or as found."""
     verdict: Verdict
     regression: bool
     kind: Time
@@ -41,8 +43,10 @@ class Change:
 class Comparison:
     a: LoadedHost
     b: LoadedHost
-    by_baseline: bool
+    by: str
+    """What is judged: `time`, or time relative to the `baseline` or the `clock`."""
     baseline_change: Estimate
+    probe_change: float
     changes: list[Change]
     failed_in_b: list[tuple[Cell, str]]
     """Measured in A. With the reason."""
@@ -70,17 +74,25 @@ def compare(a: LoadedHost, b: LoadedHost, by: str | None, tolerance: float) -> C
     baseline = _shared_baseline(a, b, cells_b)
     if by == "baseline" and baseline is None:
         raise UserError("--by baseline needs the same baseline's verification in both runs. Use --by time.")
+    probe_change = b.disturbance.probe_ns / a.disturbance.probe_ns
+    if by == "clock" and math.isnan(probe_change):
+        raise UserError("--by clock needs probes in both runs, which early releases lack. Use --by time.")
     # With the same hardware and binary, any change in the baseline's time is the machine's.
     same_hardware = a.manifest.machine.hardware_id == b.manifest.machine.hardware_id
     by_baseline = by == "baseline" if by else bool(baseline and same_hardware and same_binary(*baseline))
-    floor = float(np.fmax(Comparisons(a).noise.floor, Comparisons(b).noise.floor))
+    floor = float(
+        np.fmax(Comparisons(a).noise.detectable_difference, Comparisons(b).noise.detectable_difference)
+    )
     emulated = a.manifest.machine.emulated or b.manifest.machine.emulated
 
     def change(before: MeasuredCell, after: MeasuredCell) -> Change:
         kind = time_of_cells(before, after, *(baseline if by_baseline and baseline else ()))
         median_a, median_b = _median(before, kind), _median(after, kind)
         judged = time = unpaired_ratio(median_b, median_a)
-        if by_baseline and baseline:
+        probes = after.probe_ns / before.probe_ns if kind is Time.QUIET else math.nan
+        if by == "clock":
+            judged = time.scaled(1 / probes)
+        elif by_baseline and baseline:
             relative = (
                 cell_ratio(b, after, baseline[1], wanted=kind),
                 cell_ratio(a, before, baseline[0], wanted=kind),
@@ -89,12 +101,15 @@ def compare(a: LoadedHost, b: LoadedHost, by: str | None, tolerance: float) -> C
         found = Verdict.EMULATED if emulated else verdict(judged, floor)
         regression = found == Verdict.SLOWER and judged.low > 1 + tolerance
         a_ns, b_ns, differing = median_a.value, median_b.value, _differing(before.cell, after.cell)
-        return Change(before.cell, a_ns, b_ns, time, judged, found, regression, kind, differing)
+        return Change(
+            before.cell, a_ns, b_ns, time, judged, time.value / probes, found, regression, kind, differing
+        )
 
     return Comparison(
         a,
         b,
-        by_baseline,
+        by="baseline" if by_baseline else by or "time",
+        probe_change=probe_change,
         baseline_change=change(*baseline).time if baseline else Estimate(math.nan),
         changes=[change(each, cells_b[key]) for key, each in cells_a.items() if key in cells_b],
         failed_in_b=[(each.cell, failed[key]) for key, each in cells_a.items() if key in failed],

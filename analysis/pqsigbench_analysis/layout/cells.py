@@ -1,6 +1,6 @@
 """Cells and notes that several tables share."""
 
-from pqsigbench_analysis.layout import marks
+from pqsigbench_analysis.layout import between_runs, marks
 from pqsigbench_analysis.layout.table import text
 from pqsigbench_analysis.layout.wording import (
     DASH,
@@ -22,10 +22,14 @@ NARROW_SCHEME = text("Scheme", em=9)
 """For a table of one column's width, whose names may carry an implementation."""
 BUILD = text("Implementation", em=11)
 BACKEND = text("Back end", em=11)
-MARGIN_NOTE = "Times are undisturbed. ± is the wider side of the 95% interval; one round gives none."
 
 MICROSECOND, PERCENT = 1e3, 0.01
 _MOST_GAP_NOTES = 4
+
+
+def margin_note(host: HostReport) -> str:
+    within = "Times are undisturbed. ± is the wider side of the 95% interval within the run, if it has one."
+    return f"{within} {between_runs.margin(host)}"
 
 
 def margin(row: Row | None) -> str:

@@ -88,7 +88,7 @@ def _row_labels(rows: pd.DataFrame) -> dict[tuple[str, str], str]:
     schemes, labels = [scheme for scheme, _ in first], {}
     for (scheme, code), row in first.items():
         # The label already says that code is ours, and our builds differ only in their back end.
-        which = f", {style.shortened(row['backend'] if row['own_code'] else code, 14)}"
+        which = f", {style.shortened(row['backend'] if row['own_code'] else code, 15)}"
         is_alone = schemes.count(scheme) == 1 and row["primary"]
         labels[scheme, code] = style.scheme_label(row) + which * (not is_alone)
     return labels

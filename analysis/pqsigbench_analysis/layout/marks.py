@@ -1,8 +1,10 @@
 """The signs that follow a name or a number in print, and the notes that explain them."""
 
+from collections.abc import Iterable
+
 from pqsigbench_analysis.layout import wording
 from pqsigbench_analysis.tables.columns import Row
-from pqsigbench_analysis.tables.marks import Doubt, Remark, doubt, remarks
+from pqsigbench_analysis.tables.marks import CAUTIONS, Doubt, Remark, doubt, remarks
 from pqsigbench_analysis.tables.report import HostReport, Report
 from pqsigbench_analysis.tables.times import Time
 
@@ -16,6 +18,7 @@ SCALED_DOWN = "\N{MODIFIER LETTER SMALL S}"
 UNPAIRED = "\N{MODIFIER LETTER SMALL U}"
 CLOSE = "≈"
 SIZE_ONLY = "§"
+CAUTION = "\N{DIAMOND OPERATOR}"
 AT_LEAST = "≥"
 OF_A_NAME = {Remark.BROKEN: BROKEN, Remark.OWN_CODE: OWN_CODE, Remark.CEILING: CEILING}
 _OF_A_TIME = {Doubt.AS_FOUND: AS_FOUND, Doubt.NOISY: NOISY, Doubt.TOO_LITTLE_DATA: TOO_LITTLE_DATA, None: ""}
@@ -29,7 +32,22 @@ SEVERAL_RUNS = "The cells come from several runs, and times of different runs ar
 def name(row: Row) -> str:
     """A scheme's name in a table."""
     signs = OF_A_NAME | {Remark.SIZE_ONLY: SIZE_ONLY}
-    return str(row["scheme_name"]) + "".join(signs[each] for each in remarks(row, *signs))
+    marked = "".join(signs[each] for each in remarks(row, *signs)) + CAUTION * bool(remarks(row, *CAUTIONS))
+    return str(row["scheme_name"]) + marked
+
+
+def cautions(rows: Iterable[Row]) -> list[str]:
+    """What a reader must know before choosing one of these schemes, each thing once."""
+    said = []
+    for row in rows:
+        if remarks(row, Remark.MALLEABLE):
+            said.append(
+                f"{row['scheme_name']} is malleable: anyone can alter a signature so that it stays valid. "
+                "A chain that names a transaction by its hash must leave the signature out of that."
+            )
+        if remarks(row, Remark.UNOFFICIAL):
+            said.append(f"{row['scheme_name']}: {wording.sentence(row['unofficial_note'])}")
+    return list(dict.fromkeys(said))
 
 
 def subject(row: Row) -> str:
@@ -40,6 +58,7 @@ def subject(row: Row) -> str:
 def spoken_name(row: Row, report: Report) -> str:
     """A scheme's name in a sentence."""
     words = dict(zip(OF_A_NAME, (report.broken_phrase, "our own implementation", "a ceiling"), strict=True))
+    words |= {Remark.MALLEABLE: "malleable", Remark.UNOFFICIAL: "not its authors\u2019 code"}
     return wording.remarked(row["scheme_name"], (words[each] for each in remarks(row, *words)), "; ")
 
 
@@ -74,12 +93,15 @@ def explanations(text: str, report: Report) -> list[str]:
             "Known by size alone and never ranked: the processor was not measured, and may allow less."
         ),
         AS_FOUND: "Time as found, noise included: the run could not tell the undisturbed time.",
-        NOISY: "The machine\u2019s noise may move it by more than 5%.",
+        NOISY: "Noisy: it may be off by more than 5%, or rests on far fewer of its samples than the others.",
         TOO_LITTLE_DATA: "Too little data: the interval is wider than ±10%, or there is none.",
         SCALED_DOWN: "Fewer samples or a smaller block than the other schemes have.",
         UNPAIRED: "Unpaired: the two did not run in the same rounds.",
         CLOSE: "Too close to call.",
     }
+    if CAUTION in text:
+        rows = report.rows("sizes") + report.rows("headroom", size_only=True)
+        meanings[CAUTION] = " ".join(cautions(row for row in rows if name(row) in text))
     return [f"{mark}\N{NO-BREAK SPACE}{meaning}" for mark, meaning in meanings.items() if mark in text]
 
 

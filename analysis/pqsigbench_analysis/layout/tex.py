@@ -40,6 +40,7 @@ _MATHS = {
     "→": "rightarrow",
     "←": "leftarrow",
     "∞": "infty",
+    "\N{DIAMOND OPERATOR}": "diamond",
 }
 _ACCENTS = {
     "\u0300": "`", "\u0301": "'", "\u0302": "^", "\u0303": "~", "\u0304": "=", "\u0306": "u", "\u0307": ".",

@@ -15,26 +15,26 @@ _TEXTS = """
     single_time single_verdict size_source slower_on slowest_input smt source source_origin source_sha256
     source_version speedup_time spend_time stage started status status_date status_note status_source sweep
     time today_limit too_close_to too_little_data_against transaction transaction_name tuned turbo unit
-    vector_features verdict vote_scheme warm_run warnings width workload worst_case
+    unofficial_note vector_features verdict vote_scheme warm_run warnings width workload worst_case
 """
 _FLAGS = """
     added batched bound_by_bytes can_vote choice_changes control cross_compiled drifting emulated fault
-    featured hypothetical independent limit_changes measurement meets_target noisy own_code own_location
-    own_price paired per_input primary primary_paired processor_projected registration_too_large scaled_down
-    single_paired size_only target_changes today_upper_bound too_little_data unpriced upper_bound verify_only
-    virtualisation_unknown within_tolerance
+    featured hypothetical independent limit_changes malleable measurement meets_target noisy own_code
+    own_location own_price paired per_input primary primary_paired processor_projected registration_too_large
+    scaled_down single_paired size_only target_changes today_upper_bound too_little_data unpriced upper_bound
+    verify_only virtualisation_unknown within_tolerance
 """
 _COUNTS = """
-    aggregate_bytes batch_size block_bytes block_weight chain_steps cores_used count distinct_inputs gas
-    gas_by_time hops input_repeats invalid_samples keygen_heap_bytes keygen_stack_bytes life_points
-    logical_cpus marked_cells max_chain_steps max_signature_bytes memory_bytes message_bytes older_runs
-    outliers_3sd outliers_iqr pairs payload_bytes physical_cores precompile_base_gas precompile_gas_per_word
-    prepared_key_bytes primary_pairs processor_threads proof_bytes proof_smaller_from public_key_bytes
-    quiet_cells rank reference_gas registration_transactions round rounds samples secret_key_bytes
-    security_level senders sign_heap_bytes sign_stack_bytes signature_bytes signature_bytes_max
-    signature_bytes_min signatures_per_key simple_threads single_pairs sittings threads timed_cells
-    transactions transactions_per_block tree_height tries validators verification_gas verify_heap_bytes
-    verify_stack_bytes votes
+    aggregate_bytes batch_size block_bytes block_weight chain_steps cores_used count distinct_inputs
+    earlier_runs gas gas_by_time hops input_repeats invalid_samples keygen_heap_bytes keygen_stack_bytes
+    life_points logical_cpus marked_cells max_chain_steps max_signature_bytes memory_bytes message_bytes
+    older_runs outliers_3sd outliers_iqr pairs payload_bytes physical_cores precompile_base_gas
+    precompile_gas_per_word prepared_key_bytes primary_pairs processor_threads proof_bytes proof_smaller_from
+    public_key_bytes quiet_cells rank reference_gas registration_transactions round rounds samples
+    secret_key_bytes security_level senders sign_heap_bytes sign_stack_bytes signature_bytes
+    signature_bytes_max signature_bytes_min signatures_per_key simple_threads single_pairs sittings threads
+    timed_cells transactions transactions_per_block tree_height tries validators verification_gas
+    verify_heap_bytes verify_stack_bytes votes
 """
 _TYPES = {
     name: kind for kind, names in ((str, _TEXTS), (bool, _FLAGS), (int, _COUNTS)) for name in names.split()

@@ -17,14 +17,14 @@ def ratio_columns(name: str) -> str:
 
 
 SUBJECT = "host scheme implementation backend"
-LABELS = "scheme_name family status own_code primary emulated run added verify_only"
+LABELS = "scheme_name family status own_code primary emulated run added verify_only malleable unofficial_note"
 TIMING = (
     "samples median_ns mean_ns p99_ns ci_low_ns ci_high_ns cv_within cv_between median_ticks median_cycles "
     "mean_ci_low_ns mean_ci_high_ns drift rounds invalid_samples noisy drifting scaled_down"
 )
 QUIET = (
     "time quiet_median_ns quiet_mean_ns quiet_ci_low_ns quiet_ci_high_ns quiet_share "
-    "quiet_mean_ci_low_ns quiet_mean_ci_high_ns quiet_lack too_little_data"
+    "quiet_mean_ci_low_ns quiet_mean_ci_high_ns quiet_lack too_little_data quiet_median_probes"
 )
 BLOCK = (
     f"transactions senders payload_bytes key_location threads block_bytes {TIMING} "
@@ -48,6 +48,8 @@ GENERAL = (
         "control_ratio control_ci_low control_ci_high noise_floor detectable_difference",
         "warnings extends virtualisation_unknown cpu_quota",
         "disturbed_share disturbed_slowdown probe_ns timed_cells quiet_cells marked_cells",
+        "earlier_runs probe_over_earlier between_runs between_runs_at_equal_clock",
+        "block_tail quiet_block_tail",
     ),
     Table("warnings", "host code message fix run"),
     MISSING,

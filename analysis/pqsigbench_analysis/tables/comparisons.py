@@ -26,6 +26,7 @@ class Noise(NamedTuple):
     control: Estimate
     floor: float
     detectable_difference: float
+    """No smaller one is called a difference, even if its interval excludes 1."""
 
 
 class Comparisons:
@@ -102,7 +103,7 @@ class Comparisons:
 
     def compare(self, measure: str, measured: MeasuredCell, reference: MeasuredCell) -> Row:
         ratio = cell_ratio(self._host, measured, reference)
-        floor = noise_floor(self._noisiest(ratio.run, ratio.reference_run))
+        floor = self.noise.detectable_difference
         in_ranking = among_many(ratio.estimate, math.comb(len(self._ranked_cells(measure)), 2), ratio.rounds)
         return subject(self._host, measured) | {
             "measure": measure,
@@ -119,13 +120,10 @@ class Comparisons:
             "ranking_verdict": Verdict.EMULATED if self._emulated else verdict(in_ranking, floor),
         }
 
-    def _noisiest(self, *runs: str) -> Estimate:
-        controls = [control for run, control in self._controls.items() if run in runs]
-        return max(controls, key=lambda each: np.fmax(noise_floor(each), 0), default=Estimate(math.nan))
-
     @cached_property
     def noise(self) -> Noise:
-        verifications, control = self._cells["verify"], self._noisiest(*self._controls)
+        verifications, controls = self._cells["verify"], self._controls.values()
+        control = max(controls, key=lambda each: np.fmax(noise_floor(each), 0), default=Estimate(math.nan))
         floor = noise_floor(control)
         # Noise slows schemes unequally, so the baseline against itself would understate the error.
         optimised = [each for (_, name), each in verifications.items() if not is_portable(name)]

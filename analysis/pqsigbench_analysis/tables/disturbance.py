@@ -1,24 +1,22 @@
 """How often and how much a host was disturbed, and whether its undisturbed times can be believed."""
 
-import contextlib
+import math
 from collections.abc import Iterator
 
 import numpy as np
 
 from pqsigbench.raw.schema import HostWarning
-from pqsigbench.raw.store import UnreadableRunError
-from pqsigbench_analysis.loading.hosts import LoadedHost, LoadedRun, same_binary
-from pqsigbench_analysis.loading.samples import MeasuredCell
+from pqsigbench_analysis.loading.hosts import LoadedHost
 from pqsigbench_analysis.statistics.quiet import Lack
-from pqsigbench_analysis.statistics.ratios import unpaired_ratio
 from pqsigbench_analysis.tables.columns import Row
 from pqsigbench_analysis.tables.marks import doubt
 from pqsigbench_analysis.tables.shared_columns import undisturbed
+from pqsigbench_analysis.tables.times import Time
 
 _EDGES = np.geomspace(0.9, 3, 61)
 _MOST_CELLS_UNTOLD = 0.20
-_UNLIKE_ABOVE = 0.05
-_MOST_CELLS_UNLIKE = 0.10
+_BLOCKS = ("transfer", "account", "bitcoin")
+_TAIL_PERCENTILE, _FEWEST_BLOCKS = 95, 20
 
 
 def machine_columns(host: LoadedHost) -> Row:
@@ -27,10 +25,25 @@ def machine_columns(host: LoadedHost) -> Row:
         "disturbed_share": host.disturbance.share,
         "disturbed_slowdown": host.disturbance.slowdown,
         "probe_ns": host.disturbance.probe_ns,
+        **{time.column("block_tail"): _block_tail(host, time) for time in Time},
         "timed_cells": len(quiet),
         "quiet_cells": sum(not each.lack for each in quiet),
         "marked_cells": sum(bool(doubt(undisturbed(each))) for each in quiet),
     }
+
+
+def _block_tail(host: LoadedHost, time: Time) -> float:
+    """The 95th percentile of a block's validation as found, over its mean in that time.
+
+    A cell has too few blocks for a percentile, so those of all cells on one thread count together.
+    """
+    over_mean = []
+    for each in host.cells:
+        if each.cell.workload in _BLOCKS and (each.parameter("threads") or 1) == 1 and each.times.valid:
+            found = np.concatenate(each.times.valid)
+            mean = each.times.quiet.mean.value if time is Time.QUIET else found.mean()
+            over_mean += list(found / mean) if mean > 0 else []
+    return float(np.percentile(over_mean, _TAIL_PERCENTILE)) if len(over_mean) >= _FEWEST_BLOCKS else math.nan
 
 
 def slowdowns(host: LoadedHost) -> Iterator[Row]:
@@ -53,7 +66,6 @@ def warnings(host: LoadedHost) -> Iterator[HostWarning]:
         )
     if host.manifest.measurement and not host.manifest.machine.emulated:
         yield from _untold(host)
-        yield from _unlike_earlier(host)
 
 
 def _untold(host: LoadedHost) -> Iterator[HostWarning]:
@@ -66,32 +78,3 @@ def _untold(host: LoadedHost) -> Iterator[HostWarning]:
             "which show their time as found.",
             fix="Stop other work on the host, or give the campaign more rounds and repeats.",
         )
-
-
-def _unlike_earlier(host: LoadedHost) -> Iterator[HostWarning]:
-    """A load that never pauses looks like a slower machine. Only another run can show it."""
-    ratios = [
-        unpaired_ratio(now.times.quiet.median, before.times.quiet.median)
-        for before in _earlier_cells(host)
-        if (now := host.loaded.get((host.parts[0].run.folder.name, before.cell.id)))
-        and same_binary(now, before)
-        and not (now.times.quiet.lack or before.times.quiet.lack)
-    ]
-    unlike = [
-        each.value for each in ratios if each.low > 1 + _UNLIKE_ABOVE or each.high < 1 / (1 + _UNLIKE_ABOVE)
-    ]
-    if host.earlier and len(unlike) > _MOST_CELLS_UNLIKE * len(ratios):
-        yield HostWarning(
-            code="unlike-earlier",
-            message=f"The host is unlike its earlier run {host.earlier.folder.name}: with the same code, "
-            f"{len(unlike)} of {len(ratios)} cells differ, and take {np.median(unlike):.2f} times as long.",
-            fix="The slower run may have met a load that never paused. Measure again with --repeat.",
-        )
-
-
-def _earlier_cells(host: LoadedHost) -> list[MeasuredCell]:
-    # The report does not show that run, so its damage is no fault of the report's.
-    with contextlib.suppress(UnreadableRunError):
-        if host.earlier and host.earlier.manifest.measurement:
-            return LoadedRun(host.earlier).cells
-    return []

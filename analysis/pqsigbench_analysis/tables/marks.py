@@ -14,6 +14,12 @@ class Remark(StrEnum):
     CEILING = "ceiling"
     """We write a verifier alone for one reason: to show how fast its scheme can be."""
     SIZE_ONLY = "size only"
+    MALLEABLE = "malleable"
+    UNOFFICIAL = "unofficial code"
+
+
+CAUTIONS = (Remark.MALLEABLE, Remark.UNOFFICIAL)
+"""Unlike the other remarks, these keep no scheme from being recommended."""
 
 
 class Doubt(StrEnum):
@@ -31,6 +37,8 @@ def remarks(row: Row, *among: Remark) -> list[Remark]:
         Remark.OWN_CODE: row["own_code"],
         Remark.CEILING: row["own_code"] and row["verify_only"],
         Remark.SIZE_ONLY: row.get("size_only"),
+        Remark.MALLEABLE: row.get("malleable"),
+        Remark.UNOFFICIAL: row.get("unofficial_note"),
     }
     return [each for each in among or Remark if applies[each]]
 

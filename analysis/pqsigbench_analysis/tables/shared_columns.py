@@ -36,6 +36,8 @@ def subject(host: LoadedHost, measured: MeasuredCell) -> Row:
         "status": record.status,
         "own_code": measured.build and measured.build.source is None,
         "added": measured.build and measured.build.added,
+        "malleable": record.malleable,
+        "unofficial_note": measured.build and measured.build.unofficial_note,
         "verify_only": not measured.proof.signs,
         "primary": measured.subject in host.primary,
         "emulated": host.manifest.machine.emulated,
@@ -64,6 +66,7 @@ def timing(measured: MeasuredCell) -> Row:
         "scaled_down": measured.cell.scaled_down,
         **stability(rounds)._asdict(),
         **undisturbed(times.quiet),
+        "quiet_median_probes": times.quiet.median.value / measured.probe_ns,
         **as_found,
     }
 

@@ -13,7 +13,7 @@ from pqsigbench.raw.selection import SelectedHost, Selection, select_runs
 from pqsigbench.raw.store import UnreadableRunError, read_host_failures
 from pqsigbench_analysis.loading.hosts import LoadedHost
 from pqsigbench_analysis.loading.labels import labelled
-from pqsigbench_analysis.tables import details, disturbance, machines, missing
+from pqsigbench_analysis.tables import details, disturbance, earlier_runs, machines, missing
 from pqsigbench_analysis.tables.columns import GENERAL, Row
 from pqsigbench_analysis.tables.comparisons import Comparisons, ranked_wins, ranking_changes
 from pqsigbench_analysis.tables.frames import csv_lines, write_lines
@@ -105,9 +105,10 @@ def tabulate(selected: SelectedHost) -> Tabulated:
         **{each.TABLE.name: each.rows(host) for each in WORKLOADS},
     }
     machine: Row = machines.machine(host, comparisons.noise) | {"older_runs": selected.older_runs}
-    machine |= disturbance.machine_columns(host)
+    earlier = earlier_runs.against_earlier(host)
+    machine |= disturbance.machine_columns(host) | earlier_runs.machine_columns(earlier)
     found = [*machines.noise_warnings(host.manifest, comparisons.noise), *disturbance.warnings(host)]
-    found += selected.warnings
+    found += [*earlier_runs.warnings(earlier), *selected.warnings]
     warnings = [*machines.host_warnings(host), *((warning, machine["run"]) for warning in found)]
     lines = {table.name: csv_lines(table, rows[table.name]) for table in MEASURED if table.name in rows}
     return Tabulated(selected, machine, warnings, lines, ranked_wins(pairs))

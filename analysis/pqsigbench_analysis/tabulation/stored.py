@@ -52,7 +52,7 @@ def write_one_host(results: Results, name: str | None, folder: Path) -> list[str
         shutil.unpack_archive(kept, tables)
     else:
         # An earlier run only feeds a warning of the report, and would double the wait.
-        write_hosts(folder, [tabulate(replace(selected, earlier=None))], [])
+        write_hosts(folder, [tabulate(replace(selected, earlier=()))], [])
         with contextlib.suppress(OSError):
             write_atomically(kept, Path(shutil.make_archive(str(tables), "zip", tables)).read_bytes())
     return [each.name for each in selection.hosts if each.name != selected.name]

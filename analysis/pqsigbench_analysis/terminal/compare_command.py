@@ -11,8 +11,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("b", metavar="B", type=Path, help="the same; ratios are B's times over A's")
     parser.add_argument(
         "--by",
-        choices=("time", "baseline"),
-        help="judge plain times, or times relative to each run's baseline, which cancels the machine's drift "
+        choices=("time", "baseline", "clock"),
+        help="judge plain times, or times relative to each run's baseline or clock, which cancels drift "
         "(default: baseline if both ran the same baseline binary on the same hardware)",
     )
     parser.add_argument("--all", action="store_true", help="list every cell, not only main and changed ones")

@@ -14,6 +14,7 @@ from pqsigbench_analysis.tables.times import Time
 from pqsigbench_analysis.terminal.console import console, figure, new_table
 
 _MOST_DIFFERENCES = 4
+_JUDGED = {"time": "B / A", "clock": "At equal clock", "baseline": "Baseline-adjusted"}
 
 
 def print_comparison(comparison: Comparison, *, every_cell: bool) -> None:
@@ -44,15 +45,20 @@ def _is_notable(change: Change) -> bool:
 
 
 def _times(comparison: Comparison, changes: list[Change]) -> Table:
-    ratios = ["B / A", "Baseline-adjusted (95%)"] if comparison.by_baseline else ["B / A (95%)"]
-    table = new_table(["Cell"], ["A µs", "B µs", *ratios, "Verdict"])
+    others = {by: _JUDGED[by] for by in ("time", "clock") if by != comparison.by}
+    table = new_table(
+        ["Cell"], ["A µs", "B µs", *others.values(), f"{_JUDGED[comparison.by]} (95%)", "Verdict"]
+    )
     for change in changes:
         broken = comparison.b.schemes[change.cell.scheme].status == "broken"
         table.add_row(
             _name(change.cell) + " (broken scheme)" * broken + " ~" * (change.kind is Time.AS_FOUND),
             figure(change.a_ns / 1000),
             figure(change.b_ns / 1000),
-            *[_ratio(Estimate(change.time.value))] * comparison.by_baseline,
+            *(
+                _ratio(Estimate(change.time.value if by == "time" else change.at_equal_clock))
+                for by in others
+            ),
             _ratio(change.judged),
             "REGRESSION" if change.regression else change.verdict,
             style="red" if change.regression else None,
@@ -74,13 +80,17 @@ def _ratio(ratio: Estimate) -> str:
 
 def _notes(comparison: Comparison, unlisted: int) -> Iterator[str]:
     moved = f"The baseline's own B / A is {_ratio(comparison.baseline_change)}."
-    if comparison.by_baseline:
+    if comparison.by == "baseline":
         yield f"Judged relative to each run's baseline. {moved}"
+    elif comparison.by == "clock":
+        yield "Judged with each run's clock divided out, which only undisturbed times allow."
     else:
         known = not math.isnan(comparison.baseline_change.value)
         yield (
             "Judged by time, which includes any drift of the machine between the runs." + f" {moved}" * known
         )
+    if not math.isnan(comparison.probe_change):
+        yield f"The probe, a fixed loop that shows the clock, has a B / A of {comparison.probe_change:.3f}."
     as_found = any(change.kind is Time.AS_FOUND for change in comparison.changes)
     yield "Times are undisturbed medians" + "; ~ as found, where a run could not tell" * as_found + "."
     if differing := dict.fromkeys(each for change in comparison.changes for each in change.differing):

@@ -6,8 +6,10 @@ import rich.table
 
 from pqsigbench.paths import Results
 from pqsigbench_analysis.findings.ranking import faster_than_primary
+from pqsigbench_analysis.layout import between_runs
+from pqsigbench_analysis.layout.marks import cautions
 from pqsigbench_analysis.tables.columns import Row
-from pqsigbench_analysis.tables.marks import Doubt, Remark, doubt, remarks
+from pqsigbench_analysis.tables.marks import CAUTIONS, Doubt, Remark, doubt, remarks
 from pqsigbench_analysis.tables.report import Hosting, HostReport, Report, grouped, subject_of
 from pqsigbench_analysis.terminal.console import console, figure, new_table
 
@@ -16,6 +18,7 @@ _MARKS = {
     "?": "uncertain, from noise or too little data",
     "!": "a broken scheme",
     "+": "this project's implementation",
+    "#": "see the note below",
     "^": "added by you, while another implementation stands for the scheme",
     "*": "from another run than the unmarked times, and so unpaired",
 }
@@ -35,7 +38,7 @@ def print_summary(results: Results) -> int:
         if rows := [row | {"unpaired": row not in usual_run} for row in rows]:
             output.print(_headline(rows))
             output.print(_key(host, rows))
-        for line in (*_added_elsewhere(host, rows), *_faster_than_primary(host)):
+        for line in (*cautions(rows), *_added_elsewhere(host, rows), *_faster_than_primary(host)):
             output.print(line, soft_wrap=True)
     output.print()
     for warning in report.rows("warnings"):
@@ -84,7 +87,8 @@ def _microseconds(row: Row | None, column: str) -> str:
 
 
 def _scheme_marks(row: Row) -> str:
-    return "".join(_OF_A_NAME[each] for each in remarks(row, *_OF_A_NAME)) + "^" * (not row["primary"])
+    signs = "".join(_OF_A_NAME[each] for each in remarks(row, *_OF_A_NAME))
+    return signs + "#" * bool(remarks(row, *CAUTIONS)) + "^" * (not row["primary"])
 
 
 def _time_mark(row: Row) -> str:
@@ -101,9 +105,9 @@ def _key(host: HostReport, rows: list[Row]) -> str:
     if machine["disturbed_slowdown"]:
         slowed = f"{machine['disturbed_share']:.0%} of short calls"
         key += f"\nOther work slowed {slowed}, typically by {machine['disturbed_slowdown']:.2f} times."
-    if machine["detectable_difference"] is None:
-        return key
-    return f"{key}\nSmallest detectable difference in verification: {machine['detectable_difference']:.1%}."
+    if machine["detectable_difference"] is not None:
+        key += f"\nSmallest detectable difference in verification: {machine['detectable_difference']:.1%}."
+    return "\n".join([key, *between_runs.clock(host), between_runs.margin(host)])
 
 
 def _added_elsewhere(host: HostReport, shown: list[Row]) -> Iterator[str]:

@@ -48,7 +48,7 @@ def aggregates_table(host: HostReport) -> PaperTable:
         for row in host.rows("aggregates")
     ]
     columns = [cells.NARROW_SCHEME, *numeric("Votes", "Bytes", "Median", "±", "Per vote")]
-    notes = ["The keys are already prepared.", cells.MARGIN_NOTE, *cells.gap_notes(host, "aggregate")]
+    notes = ["The keys are already prepared.", cells.margin_note(host), *cells.gap_notes(host, "aggregate")]
     caption = f"Time to check one aggregate of votes on {host.label}, in µs."
     return PaperTable(caption, columns, rows, notes, wide=False)
 

@@ -73,7 +73,7 @@ def batches_table(host: HostReport) -> PaperTable:
     columns = [cells.SCHEME, cells.BUILD, *numeric("Batch"), *numeric("µs", "±", group="Per signature")]
     columns += [*numeric("Ratio", "Interval", group="Over its single call"), text("Primary", 11)]
     columns += numeric("Ratio", "Interval", group="Over the primary\N{RIGHT SINGLE QUOTATION MARK}s")
-    notes = ["Every signature is valid.", cells.MARGIN_NOTE, *cells.gap_notes(host, "batch")]
+    notes = ["Every signature is valid.", cells.margin_note(host), *cells.gap_notes(host, "batch")]
     return PaperTable(f"Verification in batches on {host.label}, against single calls.", columns, rows, notes)
 
 

@@ -58,7 +58,11 @@ def bitcoin_table(host: HostReport) -> PaperTable:
     columns = [cells.SCHEME, text("Spend"), *numeric("Weight of\na spend")]
     columns += numeric("Spends", "Weight", "Validation", group="Measured block")
     columns += numeric("µs", "±", *(("Ratio", "Interval") if baseline else ()), group="Per input")
-    notes = [cells.MARGIN_NOTE, *cells.batch_notes(host.rows("bitcoin")), *cells.gap_notes(host, "bitcoin")]
+    notes = [
+        cells.margin_note(host),
+        *cells.batch_notes(host.rows("bitcoin")),
+        *cells.gap_notes(host, "bitcoin"),
+    ]
     if baseline:
         notes.insert(1, f"The ratio is to the time of {baseline['scheme_name']}.")
     caption = f"Blocks of Bitcoin spends with one input and two outputs on {host.label}."

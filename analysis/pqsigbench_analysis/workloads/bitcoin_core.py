@@ -76,7 +76,11 @@ def bitcoin_core_table(host: HostReport) -> PaperTable:
     columns = [cells.SCHEME]
     columns += numeric("µs", "±", *(("Ratio", "Interval") if baseline else ()), group="In Bitcoin Core")
     columns += [*numeric("Our check\nµs"), *numeric("Ratio", "Interval", group="Core over our check")]
-    notes = [_LIFTED, f"Interpreter: {series(row['interpreter'] for row in spends)}.", cells.MARGIN_NOTE]
+    notes = [
+        _LIFTED,
+        f"Interpreter: {series(row['interpreter'] for row in spends)}.",
+        cells.margin_note(host),
+    ]
     if baseline:
         notes.append(f"The first ratio is to the time of {baseline['scheme_name']}.")
     caption = f"One P2WPKH spend in Bitcoin Core's script interpreter on {host.label}, without batches."

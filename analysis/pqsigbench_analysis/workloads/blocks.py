@@ -119,7 +119,7 @@ def blocks_table(host: HostReport) -> PaperTable:
     columns += numeric("Signing\nmean, µs")
     columns += numeric("Hash", "Signature", "Total", "±", group="Validation, µs per transfer")
     columns += numeric("Mean", "Low end", group="Transfers per second")
-    notes = ["Validation times are medians.", _PART_NOTE, cells.MARGIN_NOTE]
+    notes = ["Validation times are medians.", _PART_NOTE, cells.margin_note(host)]
     notes += cells.batch_notes(host.rows("blocks", workload="transfer"))
     notes += cells.gap_notes(host, "transfer", "block-signing")
     return PaperTable(f"The published block on {host.label}: one sender, one thread.", columns, rows, notes)
@@ -144,7 +144,7 @@ def sweeps_table(host: HostReport) -> PaperTable:
     columns += [*numeric("Threads"), *numeric("Tx", "Account", group="Bytes per")]
     columns += numeric("Hash", "Signature", "State", "Total", "±", group="Median µs per transaction")
     columns += numeric("Ratio", "Interval", group="Over the first")
-    notes = ["On several threads the parts overlap.", _PART_NOTE, cells.MARGIN_NOTE]
+    notes = ["On several threads the parts overlap.", _PART_NOTE, cells.margin_note(host)]
     notes += [*cells.batch_notes(swept), *cells.gap_notes(host, "account")]
     return PaperTable(
         f"An account chain on {host.label}, one setting varied at a time.", columns, rows, notes

@@ -58,7 +58,7 @@ def cold_table(host: HostReport) -> PaperTable:
     ]
     columns = [cells.SCHEME, *numeric("Warm", "Cold", "±", "Cold over\nwarm", "Interval")]
     caption = f"The published block on {host.label}, validated in a running process and by a new one."
-    notes = [cells.MARGIN_NOTE, "Where one time of a row is as found, so is the other."]
+    notes = [cells.margin_note(host), "Where one time of a row is as found, so is the other."]
     return PaperTable(caption, columns, rows, [*notes, *cells.gap_notes(host, "cold")])
 
 

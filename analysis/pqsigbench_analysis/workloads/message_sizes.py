@@ -40,7 +40,7 @@ def message_sizes_table(host: HostReport) -> PaperTable:
     for length in lengths:
         columns += numeric("Median", "±", group=f"{length:,} B")
     caption = f"Verification against the length of the message on {host.label}, in µs."
-    return PaperTable(caption, columns, rows, [cells.MARGIN_NOTE])
+    return PaperTable(caption, columns, rows, [cells.margin_note(host)])
 
 
 FIGURES = {"message-sizes": message_sizes_figure}

@@ -52,12 +52,12 @@ def ratios_figure(host: HostReport) -> Drawing | None:
     if rows.empty or host.machine["emulated"]:
         return None
     baseline = host.frame("sizes", scheme=host.machine["baseline"])["scheme_name"].iloc[0]
-    reach = 1 + (host.machine["noise_floor"] or 0)
+    reach = 1 + (host.machine["detectable_difference"] or 0)
     dots = builds(rows[rows["paired"]], "ratio", ("ci_low", "ci_high"))
     dots.append(Dots(rows[~rows["paired"]], "ratio", ("ci_low", "ci_high"), "unpaired", marker="x"))
     caption = (
         f"Verification time over that of {baseline}, in the same run, with 95% intervals. Left of the line "
-        "is faster. Within the grey band, which is the noise floor, a difference is too close to call."
+        "is faster. Within the grey band, a difference is too small for the run to detect."
     )
     panel = DotPanel("Time over the baseline's", dots, band=(1 / reach, reach))
     return dot_figure("column", [panel], caption)
@@ -79,7 +79,7 @@ def operations_table(host: HostReport) -> PaperTable:
     columns = [cells.SCHEME, cells.BUILD, cells.BACKEND, *numeric("Median", "±", group="Key generation")]
     columns += numeric("Median", "±", "Mean", "P99\nas found", group="Signing")
     columns += numeric("Median", "±", *(("Ratio", "Interval") if baseline else ()), group="Verification")
-    notes = [cells.MARGIN_NOTE]
+    notes = [cells.margin_note(host)]
     if baseline:
         notes.append(f"The ratio is to the time of {baseline['scheme_name']}.")
     if host.row("operations", own_code=True, operation="keygen"):

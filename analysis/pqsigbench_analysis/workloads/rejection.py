@@ -101,7 +101,7 @@ def rejection_table(host: HostReport) -> PaperTable:
         *numeric("Slowest\ncall"),
     ]
     notes = [
-        cells.MARGIN_NOTE,
+        cells.margin_note(host),
         "The slowest input is judged by its repeats. The slowest call includes whatever interrupted it.",
         "A sample is the slowest of inputs drawn at random, and may differ from valid ones by noise alone.",
         *cells.gap_notes(host, "rejection"),

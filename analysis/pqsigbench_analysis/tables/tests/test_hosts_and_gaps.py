@@ -117,7 +117,10 @@ def test_many_hosts_get_the_rows_that_each_gets_alone_and_damage_is_still_named(
 
 
 def test_failed_hosts_and_cells_are_named_with_their_reasons(tmp_path, tabulate):
-    smoke(tmp_path, failures={"liboqs": "unsupported", "libsecp256k1": "build"})
+    smoke(
+        tmp_path,
+        failures={"algorand-falcon": "unsupported", "liboqs": "unsupported", "libsecp256k1": "build"},
+    )
     note_failure(tmp_path, "dead", "Connection refused")
     rows = tabulate(tmp_path)
     assert rows("missing", kind="host").squeeze()[["host", "reason"]].tolist() == [
@@ -125,7 +128,7 @@ def test_failed_hosts_and_cells_are_named_with_their_reasons(tmp_path, tabulate)
         "Connection refused",
     ]
     faults = rows("missing", kind="cell").groupby("implementation")["fault"].all()
-    assert faults.to_dict() == {"liboqs": False, "libsecp256k1": True}
+    assert faults.to_dict() == {"algorand-falcon": False, "liboqs": False, "libsecp256k1": True}
     assert set(rows("operations", primary=True)["implementation"]) == {"aws-lc", "liboqs-portable", "blst"}
 
 

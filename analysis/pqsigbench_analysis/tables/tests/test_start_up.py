@@ -9,12 +9,12 @@ from pqsigbench.raw.seal import seal
 from pqsigbench_testing.generated import GeneratedHost, generate_run
 
 SCHEMES = ["falcon-512", "ecdsa-secp256k1"]
-FALCON = {"scheme": "falcon-512", "implementation": "liboqs"}
+FALCON = {"scheme": "falcon-512", "implementation": "algorand-falcon"}
 ROUNDS = 16
 
 
 def run_with_slow_first_calls(root, slow_in, warmup=0, **more_workloads):
-    """The first counted call of liboqs takes five times as long, in the cells whose ids hold `slow_in`."""
+    """The first counted call of Falcon takes five times as long, in the cells whose ids hold `slow_in`."""
     counts = {"samples": 8 * ROUNDS, "warmup": warmup}
     workloads = {"verify": counts, "rejection": counts, **more_workloads}
     asked = Campaign.model_validate({"rounds": ROUNDS, "schemes": SCHEMES, "workloads": workloads})
@@ -22,7 +22,7 @@ def run_with_slow_first_calls(root, slow_in, warmup=0, **more_workloads):
     run = generate_run(root, GeneratedHost(noise=0.003), "smoke", SCHEMES, settings=settings)
     rounds = list(run.rounds())
     for result in (result for each in rounds for result in each.results):
-        if result.cell.startswith("falcon-512/liboqs/") and slow_in in result.cell:
+        if result.cell.startswith("falcon-512/algorand-falcon/") and slow_in in result.cell:
             result.series["time"].ns[warmup] *= 5
     shutil.rmtree(run.folder)
     seal(run.folder.parents[1], run.manifest, rounds, compress=False)
@@ -39,7 +39,7 @@ def test_start_up_counts_as_warm_up_and_is_named(tmp_path, tabulate, warmup):
     assert valid.slowest_input_ns < 1.1 * verify.median_ns
     assert set(rows("rejection", **FALCON)["samples"]) == {7 * ROUNDS}
     assert set(rows("operations", scheme="ecdsa-secp256k1")["samples"]) == {8 * ROUNDS}
-    assert "of falcon-512 (liboqs)." in rows("warnings", code="start-up").squeeze().message
+    assert "of falcon-512 (algorand-falcon)." in rows("warnings", code="start-up").squeeze().message
 
 
 @pytest.mark.parametrize(("slow_in", "warmup"), [("input=garbage", 0), ("", 3)])

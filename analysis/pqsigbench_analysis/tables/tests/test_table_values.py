@@ -14,7 +14,7 @@ ML_DSA = {"host": "a", "scheme": "ml-dsa-44", "implementation": "aws-lc"}
 @pytest.fixture(scope="module")
 def run(tmp_path_factory):
     root = tmp_path_factory.mktemp("results")
-    for host in (GeneratedHost("b", slowdowns={"ml-dsa-44": 2}), GeneratedHost("emulator", emulated=True)):
+    for host in (GeneratedHost("b", slowdowns={"ml-dsa-44": 3}), GeneratedHost("emulator", emulated=True)):
         generate_run(root, host, "smoke", settings={"rounds": 3})
     return generate_run(root, GeneratedHost("a", noise=0.01), "quick", SCHEMES, settings={"rounds": 20})
 

@@ -1,8 +1,11 @@
 """Undisturbed time in the tables, on generated hosts whose true times and disturbance are known."""
 
+import shutil
+
 import pytest
 
 from pqsigbench.config.campaign import Campaign
+from pqsigbench.raw.seal import seal
 from pqsigbench_analysis.statistics.quiet import Lack
 from pqsigbench_testing.generated import GeneratedHost, generate_run
 
@@ -71,6 +74,26 @@ def test_the_host_says_how_often_and_how_much_it_was_disturbed(rows):
     assert machine.disturbed_share == pytest.approx(0.55, abs=0.15)
     assert 1.2 <= machine.disturbed_slowdown <= 2.2
     assert rows("slowdowns")["share"].sum() == pytest.approx(1)
+
+
+def test_the_host_says_how_slow_one_block_in_twenty_is(tmp_path, tabulate):
+    host = GeneratedHost(noise=0.003, disturbed=0.3, contention=dict.fromkeys(SCHEMES, 1.39))
+    generate_run(tmp_path, host, "quick", SCHEMES[:1], settings={"rounds": 12})
+    machine = tabulate(tmp_path)("machines").squeeze()
+    assert machine.quiet_block_tail == pytest.approx(1.39, rel=0.02)
+    assert 1 < machine.block_tail < machine.quiet_block_tail
+
+
+def test_a_cell_that_keeps_far_fewer_samples_than_the_others_is_marked(tmp_path, tabulate):
+    run = small_run(tmp_path, GeneratedHost(noise=0.003), rounds=40)
+    rounds = list(run.rounds())
+    for result in (each for one in rounds[14:] for each in one.results if "/aws-lc/" in each.cell):
+        result.series["time"].ns[:] = [round(1.3 * each) for each in result.series["time"].ns]
+    shutil.rmtree(run.folder)
+    seal(run.folder.parents[1], run.manifest, rounds, compress=False)
+    marked = tabulate(tmp_path)("operations", noisy=True).squeeze()
+    assert (marked.implementation, marked.time) == ("aws-lc", "quiet")
+    assert marked.quiet_share == pytest.approx(0.35, abs=0.02)
 
 
 def test_sweeps_and_cold_starts_are_ratios_with_intervals(rows):
