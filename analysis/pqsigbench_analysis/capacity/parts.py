@@ -113,30 +113,30 @@ def main_row(host: HostReport, subject: Row, time: Time) -> Row | None:
 def signature_parts(host: HostReport, main: Row, hash_per_byte: float, time: Time, end: End) -> Parts:
     """`main` is a `main_row` in that time. Another part is as found if the run has it in no other time."""
     subject = subject_of(main)
-    if "operation" in main:
-        single, message_bytes = _mean_s(main, time, end), main["message_bytes"] or 0
-    elif "hash_ns" in main:
-        single, message_bytes = _part_s(main, "signatures", time, end), _signed_bytes(main)
-    else:
-        single, message_bytes = _mean_s(main, time, end) / main["transactions"], 0
     batches = _preferably(host.rows("batches", **subject), time)
     aggregates = _timed(host.rows("aggregates", **subject), Time.AS_FOUND)
     cached = _preferably(_blocks(host, key_location="cache", payload_bytes=0, **subject), time)
     spends = _preferably(host.rows("bitcoin", threads=1, **subject), time)
     sources = {"batch": batches, "aggregate": aggregates, "prepared": cached, "spend": spends}
-    by_batch = {row["batch_size"]: _mean_s(row, time, end) for row in batches}
     return Parts(
-        single=single,
-        message_bytes=message_bytes,
+        single=_signature_s(main, time, end),
+        message_bytes=_signed_bytes(main) if "hash_ns" in main else main.get("message_bytes") or 0,
         per_message_byte=_per_message_byte(host, main, batches, hash_per_byte, time, end),
-        batches=by_batch,
+        batches={row["batch_size"]: _signature_s(row, time, end) for row in batches},
         prepared=_middle(_part_s(row, "signatures", time, end) for row in cached) or None,
-        spend=_spend(spends[0], min([single, *by_batch.values()]), time, end) if spends else None,
+        spend=_spend(spends[0], [main, *batches], time, end) if spends else None,
         aggregates={row["votes"]: _mean_s(row, time, end) for row in aggregates},
         aggregate_bytes=max((row["aggregate_bytes"] or 0 for row in aggregates), default=0),
         as_found={way for way, rows in sources.items() if time_of(*rows, wanted=time) == Time.AS_FOUND},
         too_little_data=main["too_little_data"],
     )
+
+
+def _signature_s(row: Row, time: Time, end: End) -> float:
+    """Of a `main_row` or a batch."""
+    if "hash_ns" in row:
+        return _part_s(row, "signatures", time, end)
+    return float(_mean_s(row, time, end) / row.get("transactions", 1))
 
 
 def _signed_bytes(block: Row) -> float:
@@ -169,8 +169,11 @@ def _per_message_byte(
     return hash_per_byte
 
 
-def _spend(row: Row, verification: float, time: Time, end: End) -> Spend:
-    """What a spend takes beyond its verification is put down to its bytes."""
-    whole = _mean_s(row, time, end) / row["transactions"]
-    fixed = min(verification, whole)
+def _spend(row: Row, verifications: list[Row], time: Time, end: End) -> Spend:
+    """What a spend takes beyond its quickest verification is put down to its bytes.
+
+    The means divide it. A difference of two slow ends could make a long transaction quicker than its mean.
+    """
+    usual, whole = (_mean_s(row, time, each) / row["transactions"] for each in ("value", end))
+    fixed = whole * min(1, *(_signature_s(each, time, "value") / usual for each in verifications))
     return Spend(fixed, (whole - fixed) / row["bytes_per_tx"])

@@ -44,6 +44,15 @@ def study(request, tmp_path_factory, tabulated):
     return candidates, chains, after
 
 
+def test_the_rate_that_is_promised_is_never_above_the_expected_or_the_optimistic_one(study):
+    candidates, _, after = study
+    flips = [row for row in candidates.host.rows("flips") if row["new_leader"]]
+    rows = [each for row in flips for each in after(row, row["leader_change"]).values()]
+    assert any(row["sustainable_tps"] < row["optimistic_tps"] for row in rows)
+    for row in rows:
+        assert row["sustainable_tps"] <= row["expected_tps"] <= row["optimistic_tps"], row
+
+
 def test_each_flip_reverses_its_verdict(study):
     candidates, _, after = study
     flips = [row for row in candidates.host.rows("flips") if row["change"]]
