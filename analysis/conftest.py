@@ -16,10 +16,14 @@ RIVALS = ("ml-dsa-44", "falcon-512", "hawk-512", "ecdsa-secp256k1")
 def tabulated():
     """Makes a report's CSV tables. Its runs pose as measurements, so that tests reach that prose."""
 
-    def make(root, *hosts, schemes=RIVALS, campaign="quick", rounds=10, measurement=True, chains=None):
+    def make(
+        root, *hosts, schemes=RIVALS, campaign="quick", rounds=10, measurement=True, chains=None, **settings
+    ):
         for host in hosts:
             manifest = {"measurement": measurement}
-            generate_run(root, host, campaign, schemes, settings={"rounds": rounds}, manifest=manifest)
+            generate_run(
+                root, host, campaign, schemes, settings={"rounds": rounds, **settings}, manifest=manifest
+            )
         results = Results(root, CAMPAIGN)
         write_tables(results)
         write_capacity_tables(results.report, load_chains(chains or WORKFLOW / "configs" / "chains"), {})

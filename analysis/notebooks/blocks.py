@@ -6,6 +6,7 @@
 # another host, write `open_host("NAME")`.
 
 # %%
+from pqsigbench_analysis.layout import between_runs
 from pqsigbench_analysis.notebook import figure, introduce, open_host, say, show
 from pqsigbench_analysis.questions import blocks
 
@@ -32,6 +33,7 @@ say(blocks.answer(host))
 # %%
 published = blocks.published_block(host)
 show(published, "The published block was not timed.")
+say(between_runs.margin(host))
 figure(host, "blocks")
 
 # %% [markdown]

@@ -44,7 +44,7 @@ to_paper(
     "medians",
     medians.drop(columns=["Level", "Marks"], errors="ignore"),
     "Sizes and undisturbed median times on {host}, by security level. ± is the wider side of the 95% "
-    "interval. Where the run could not tell the undisturbed time, it is as found, with the noise.",
+    "interval within the run. Where the run could not tell the undisturbed time, it is as found.",
     operations.median_notes,
 )
 show(operations.medians(host).filter(["Marks"]).dropna(), "No time carries a mark.")

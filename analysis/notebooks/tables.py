@@ -18,8 +18,8 @@ say(hosts.answer(host))
 # ## Machines
 #
 # A call is *disturbed* if other work made it take over 1.1 times its undisturbed time. The *noise floor* is
-# how far the baseline's verification may differ from a copy of itself. The *detectable difference* is the
-# smallest one in verification that the run would find nine times in ten.
+# how far the baseline's verification may differ from a copy of itself. No difference below the *detectable*
+# one is called faster or slower. *Between runs* is how closely 90% of the times agree with earlier runs.
 
 # %%
 machines = hosts.machines(host.report)

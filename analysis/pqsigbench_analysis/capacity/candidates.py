@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from pqsigbench_analysis.capacity import parts, processor
 from pqsigbench_analysis.capacity.chains import Chain
 from pqsigbench_analysis.capacity.consensus import Commit, commit_of
-from pqsigbench_analysis.capacity.gas_prices import gas_price, price_of
+from pqsigbench_analysis.capacity.gas_prices import gas_price, price_of, recovering_native
 from pqsigbench_analysis.capacity.known_by_size import Listed
 from pqsigbench_analysis.capacity.limits import TIMED, Load
 from pqsigbench_analysis.capacity.parts import End
@@ -81,6 +81,9 @@ def is_admitted(chain: Chain, scheme: Row) -> bool:
     """A classical scheme stays whatever the level, for comparison. One of unknown level does not."""
     if chain.accepted_schemes and scheme["scheme"] not in (chain.native_scheme, *chain.accepted_schemes):
         return False
+    # There it is the native scheme itself, which has a row already.
+    if scheme["scheme"] == recovering_native(chain):
+        return False
     level: int = scheme["security_level"] or 0
     return level >= chain.min_security_level or scheme["status"] == "classical"
 
@@ -154,8 +157,9 @@ class Candidates:
         longest, entry = row["max_signature_bytes"], self.listed.get(row["scheme"])
         usual = entry.signature_bytes if entry and entry.longest_bytes == longest else longest
         price = gas_price(self.host, chain, subject) if chain.charges_as_measured else None
+        key = 0 if entry and entry.recovers_key else row["public_key_bytes"]
         return Sizes(
-            *(row["scheme"], row["public_key_bytes"], row["signature_bytes_mean"] or usual, longest),
+            *(row["scheme"], key, row["signature_bytes_mean"] or usual, longest),
             is_classical=row["status"] == "classical",
             aggregates=bool(entry and entry.aggregates),
             measured_gas=price_of(price) if price else None,

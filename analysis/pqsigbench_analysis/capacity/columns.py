@@ -22,6 +22,7 @@ HEADROOM = Table(
     "today_tps today_limit today_upper_bound chain_tps fee fee_unit verification_gas unpriced vote_scheme",
     "registration_fee registration_transactions",
     *(f"{name}_tps" for name in LIMITS),
+    "tail_factor tail_tps",
 )
 FLIPS = Table(
     "flips",

@@ -11,9 +11,14 @@ from pqsigbench_analysis.tables.report import HostReport, subject_of
 from pqsigbench_analysis.tables.times import Time, median_in
 
 _WORD_BYTES = 32
-# A chain whose ECDSA transactions carry no key recovers it, and its price is that of `ecrecover`.
 _RECOVERING = {"ecdsa-secp256k1": "ecdsa-secp256k1-recovery"}
 _OF_THE_REFERENCE = ("reference_scheme", "reference_run", "reference_ns", "reference_gas", "verification_gas")
+
+
+def recovering_native(chain: Chain) -> str | None:
+    """A chain whose ECDSA transactions carry no key recovers it, and its price is that of `ecrecover`."""
+    native = chain.native
+    return _RECOVERING.get(native.scheme) if native and not native.public_key_bytes else None
 
 
 def gas_rows(host: HostReport, chains: Mapping[str, Chain]) -> Iterator[Row]:
@@ -60,7 +65,7 @@ def _usual_rows(host: HostReport, chain: Chain) -> list[Row]:
     """Those that time the chain's own scheme on valid input."""
     if not ((native := chain.native) and native.verification_gas):
         return []
-    for scheme in (not native.public_key_bytes and _RECOVERING.get(native.scheme), native.scheme):
+    for scheme in filter(None, (recovering_native(chain), native.scheme)):
         reference = host.row("rejection", scheme=scheme, input="valid", primary=True)
         if reference and inputs_of(host, reference):
             verify = host.rows("operations", operation="verify", **subject_of(reference))

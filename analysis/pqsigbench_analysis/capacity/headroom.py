@@ -58,6 +58,7 @@ def described(scheme: str, entry: Listed) -> Row:
     return entry.model_dump() | {
         "scheme": scheme,
         "scheme_name": entry.name,
+        "malleable": entry.malleable,
         "signatures_per_key": entry.tree_height,
     }
 
@@ -123,6 +124,8 @@ def _processor_columns(
     votes = candidate.commit(chain).all_seconds * consensus.blocks_per_second(chain)
     times = {f"processor_{part}_ns": seconds * 1e9 for part, seconds in work._asdict().items()}
     times |= {"cores_needed": required * sum(work) + votes}
+    has_deadline = bool(load.seconds and "deadline" in load.rates)
+    tail = candidates.host.machine[time.column("block_tail")] if has_deadline else None
     estimate = "interval" if parts.has_interval(main, time) else "p99"
     return {
         **{column: main[column] for column in _OF_THE_VERIFICATION},
@@ -136,6 +139,8 @@ def _processor_columns(
         "processor_key_location": KeyLocation.CHAIN if unprepared else usual.keys_live,
         "expected_tps": expected.sustainable_tps,
         "optimistic_tps": fastest.sustainable_tps,
+        "tail_factor": tail,
+        "tail_tps": tail and load.rate_at_tail(tail),
     }
 
 

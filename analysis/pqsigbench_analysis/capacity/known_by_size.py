@@ -16,6 +16,7 @@ class Listed(SizedScheme):
     """Only of a scheme with code, whose `signature_bytes` is then the mean."""
     tree_height: int | None = None
     aggregates: bool = False
+    recovers_key: bool = False
 
     @property
     def has_code(self) -> bool:
@@ -59,6 +60,8 @@ def _with_code(entry: SchemeEntry, shipped: SchemeEntry, catalogue: SchemesFile)
     kept = entry.model_dump(include={*Description.model_fields, "public_key_bytes", "tree_height"})
     builds = (build for name, build in catalogue.implementations.items() if name in entry.algorithms)
     kept["aggregates"] = any("aggregate" in build.can for build in builds)
+    kept["recovers_key"] = entry.recovers_key
+    kept["public_key_bytes"] *= not entry.recovers_key
     return Listed(
         **kept, signature_bytes=mean, longest_bytes=entry.max_signature_bytes, size_source="catalogue"
     )

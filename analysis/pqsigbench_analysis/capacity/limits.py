@@ -71,6 +71,12 @@ class Load:
         most = self.chain.max_transactions_per_block
         return most and _whole(most / sum(form.share for form in self.transaction.forms))
 
+    def rate_at_tail(self, factor: float) -> float:
+        """If a block whose validation takes so many times its mean must meet the deadline too."""
+        commit = self.commit._replace(seconds=factor * self.commit.seconds)
+        slow = _deadline(Load(self.chain, self.transaction, factor * (self.seconds or 0), commit))
+        return self.sustainable_tps if slow is None else min(slow, self.sustainable_tps)
+
     def validation_s(self, tps: float) -> float:
         return self.commit.seconds + self._transactions(tps) * (self.seconds or 0)
 

@@ -110,9 +110,9 @@ def total(forms: Iterable[Form]) -> Footprint:
 
 
 def _account(kind: Chain, share: float, signing: list[Sizes]) -> Account:
-    if not kind.stores_keys or signing[0].scheme == kind.native_scheme:
-        return Account(kind, share, 0, [])
     stored = sum(each.public_key_bytes for each in signing if each.scheme != kind.native_scheme)
+    if not (kind.stores_keys and stored) or signing[0].scheme == kind.native_scheme:
+        return Account(kind, share, 0, [])
     whole = _form(kind, 1, signing, key_part=1)
     bare = 0 if whole.fits else _form(kind, 1, signing).size.max_bytes
     if whole.fits or (room := (kind.max_transaction_bytes or 0) - bare) < 1:

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from pqsigbench_analysis.figures import answer, headroom, hosts, key_prices, noise
 from pqsigbench_analysis.layout import style
+from pqsigbench_analysis.layout.marks import cautions
 from pqsigbench_analysis.layout.style import Drawing
 from pqsigbench_analysis.tables.columns import Table
 from pqsigbench_analysis.tables.frames import write_rows
@@ -70,4 +71,5 @@ def _explained_marks(host: HostReport, drawing: Drawing) -> list[str]:
     for rows in grouped([row for row in shown if remarks(row, Remark.BROKEN)], "status_note"):
         names = ", ".join(dict.fromkeys(row["scheme_name"] for row in rows))
         sentences.append(f"{names}: {rows[0]['status_note'].rstrip('.') or Remark.BROKEN}.")
+    sentences += cautions(shown)
     return sentences + [said for mark, said in _MEANINGS.items() if any(remarks(row, mark) for row in shown)]

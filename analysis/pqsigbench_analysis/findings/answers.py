@@ -15,7 +15,7 @@ from pqsigbench_analysis.capacity.limits import LIMITS, TIMED
 from pqsigbench_analysis.findings.ranking import BANDS, Band, Lead, agreement, band_of, is_eligible, within
 from pqsigbench_analysis.findings.shown import shown_rows
 from pqsigbench_analysis.tables.columns import Row
-from pqsigbench_analysis.tables.marks import Remark, remarks
+from pqsigbench_analysis.tables.marks import CAUTIONS, Remark, remarks
 from pqsigbench_analysis.tables.report import HostReport
 
 # Mean signature lengths are sampled, so rates this close count as equal.
@@ -121,7 +121,7 @@ class Answer:
             row
             for row in shown_rows(self.host, **self.where)
             if row["upper_bound"] and row["sustainable_tps"] * (1 - SAME_BYTES) > best
-            if set(remarks(row)) <= {Remark.SIZE_ONLY}
+            if set(remarks(row)) <= {Remark.SIZE_ONLY, *CAUTIONS}
             and not self.host.report.rows("known_by_size", scheme=row["scheme"])
         )
         return sorted(rows, key=lambda row: -row["sustainable_tps"])
@@ -139,6 +139,24 @@ class Answer:
     @property
     def meeting(self) -> list[Row]:
         return list(filter(meets_target, self.field))
+
+    @cached_property
+    def held_back(self) -> Row | None:
+        """The scheme that the rules alone would put clearly ahead, if its time holds it back."""
+        slow = (row for row in self.field if row["binding_limit"] == "processor" and row["rules_tps"])
+        best = max(slow, key=lambda row: row["rules_tps"], default=None)
+        is_ahead = best and self.lead and best["rules_tps"] * (1 - SAME_BYTES) > self.subject["rules_tps"]
+        return best if is_ahead else None
+
+    @property
+    def held_back_share(self) -> float | None:
+        return self.over_leader(self.held_back["sustainable_tps"]) if self.held_back else None
+
+    @cached_property
+    def slowed_by_tail(self) -> list[Row]:
+        """Those that carry less if even a slow block must meet the deadline, best first."""
+        rows = (place.row for place in self.places if place.row["tail_factor"])
+        return [row for row in rows if row["tail_tps"] < row["sustainable_tps"] * (1 - SAME_BYTES)]
 
     @cached_property
     def standards(self) -> "Answer":

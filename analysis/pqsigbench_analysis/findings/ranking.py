@@ -7,7 +7,7 @@ from typing import NamedTuple
 from pqsigbench_analysis.statistics.ratios import Verdict
 from pqsigbench_analysis.tables.columns import Row
 from pqsigbench_analysis.tables.comparisons import RANKED_MEASURES, is_behind
-from pqsigbench_analysis.tables.marks import remarks
+from pqsigbench_analysis.tables.marks import CAUTIONS, remarks
 from pqsigbench_analysis.tables.report import HostReport, Report, grouped
 
 
@@ -70,7 +70,7 @@ def is_post_quantum(row: Row) -> bool:
 
 def is_eligible(row: Row) -> bool:
     """Whether a row may be recommended. Nothing is known of the security of a scheme without a status."""
-    return bool(row["primary"]) and not remarks(row)
+    return bool(row["primary"]) and set(remarks(row)) <= {*CAUTIONS}
 
 
 def timed(host: HostReport, measure: str, **equal: object) -> list[Row]:

@@ -13,7 +13,7 @@ from pqsigbench_analysis.capacity.limits import LIMITS, TIMED
 from pqsigbench_analysis.findings import across_chains, answers, ceiling, observations, ranking
 from pqsigbench_analysis.findings.claims import checks, judging, published
 from pqsigbench_analysis.findings.shown import shown_chains
-from pqsigbench_analysis.layout import marks, wording
+from pqsigbench_analysis.layout import between_runs, marks, wording
 from pqsigbench_analysis.layout.tex import escape
 from pqsigbench_analysis.layout.wording import MEASURE_VERBS
 from pqsigbench_analysis.paper import chain_wording
@@ -73,6 +73,7 @@ def write_documents(
     templates.globals.update(
         report=report,
         host=host,
+        between_runs=between_runs,
         settings=settings,
         chains=chains,
         headline=answers.answers_for(host, chains),

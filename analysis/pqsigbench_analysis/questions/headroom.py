@@ -111,7 +111,7 @@ def capacity_notes(host: HostReport) -> list[str]:
         ],
         "The processor is left out for {}, for lack of data.": left_out,
     }
-    return [note.format(series(names)) for note, names in named.items() if any(names)]
+    return [note.format(series(names)) for note, names in named.items() if any(names)] + marks.cautions(rows)
 
 
 def first_scenario(host: HostReport) -> str:
@@ -136,6 +136,7 @@ def limits(host: HostReport, scenario: str, transaction: str = "") -> pd.DataFra
             "Of today (%)": _percent(row["share_of_today"]),
             "By rules alone (%)": _percent(row["rules_share_of_today"]),
             "Headroom": row["headroom"],
+            "At the host\u2019s tail": field(row, "tail_tps", row["required_tps"]),
             "Limited by": spaced(row["binding_limit"]),
             **{spaced(name).capitalize(): field(row, f"{name}_tps", row["required_tps"]) for name in GRADUAL},
             "Marks": ", ".join(filter(None, said)) or None,

@@ -4,6 +4,7 @@ import csv
 
 import pandas as pd
 
+from pqsigbench_analysis.layout import between_runs
 from pqsigbench_analysis.layout.cells import PERCENT, field
 from pqsigbench_analysis.layout.wording import counted, percent, sentence, series
 from pqsigbench_analysis.questions import schemes
@@ -42,6 +43,7 @@ def answer(host: HostReport) -> list[str]:
             said.append(
                 f"The smallest difference in verification that its run can detect is {percent(smallest)}."
             )
+        said += [*between_runs.clock(host), between_runs.margin(host)]
     found = counted(len(report.rows("warnings")), "warning"), counted(len(report.rows("missing")), "gap")
     return [*said, f"The report has {counted(len(report.hosts), 'host')}, {found[0]} and {found[1]}."]
 
@@ -57,6 +59,7 @@ def machines(report: Report) -> pd.DataFrame:
             "Disturbed calls (%)": field(row, "disturbed_share", PERCENT),
             "Noise floor (%)": field(row, "noise_floor", PERCENT),
             "Detectable difference (%)": field(row, "detectable_difference", PERCENT),
+            "Between runs (%)": field(row, "between_runs", PERCENT),
             "Timed cells": row["timed_cells"],
             "Marked cells": row["marked_cells"],
         }

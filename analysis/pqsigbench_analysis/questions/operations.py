@@ -2,6 +2,7 @@
 
 import pandas as pd
 
+from pqsigbench_analysis.layout import between_runs, marks
 from pqsigbench_analysis.layout.cells import MICROSECOND, PERCENT, calls, field, gap_notes
 from pqsigbench_analysis.layout.frames import MARK
 from pqsigbench_analysis.layout.wording import duration, span
@@ -57,7 +58,8 @@ def _median(name: str, row: Row | None, column: str) -> Row:
 
 
 def median_notes(host: HostReport) -> list[str]:
-    return gap_notes(host, "operation", "transfer")
+    rows = host.rows("sizes", primary=True)
+    return [between_runs.margin(host), *marks.cautions(rows), *gap_notes(host, "operation", "transfer")]
 
 
 def variation(host: HostReport) -> pd.DataFrame:
@@ -87,7 +89,10 @@ def implementations(host: HostReport, operation: str) -> pd.DataFrame:
 
 
 def across_hosts(host: HostReport, operation: str) -> pd.DataFrame:
-    """Each scheme that several hosts have measured, with its shortest and its longest median."""
+    """Each scheme that several hosts have measured, with its shortest and its longest median.
+
+    With each host's clock divided out, what is left of their ratio is the processors' and the builds' doing.
+    """
     measured = [each for each in host.report.hosts if each.is_measured]
     rows = [row for each in measured for row in each.rows("operations", operation=operation, primary=True)]
     groups = {
@@ -101,6 +106,9 @@ def across_hosts(host: HostReport, operation: str) -> pd.DataFrame:
         found: Row = {"Hosts": len(ordered)}
         for name, row in ends.items():
             found |= {f"{name} (µs)": row["shown_median_ns"] / 1e3, f"{name} on": row["host"]}
+        found["Ratio"] = ordered[-1]["shown_median_ns"] / ordered[0]["shown_median_ns"]
+        probes = [row["quiet_median_probes"] for row in ends.values()]
+        found["Ratio at equal clock"] = probes[1] / probes[0] if all(probes) else None
         return found | {"Marks": schemes.doubts({name.lower(): row for name, row in ends.items()})}
 
     return by_scheme((group[0] for group in groups.values() if len(group) > 1), cells)

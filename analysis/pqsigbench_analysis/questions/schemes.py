@@ -10,7 +10,7 @@ from pqsigbench_analysis.layout.cells import reach
 from pqsigbench_analysis.layout.frames import SECTION
 from pqsigbench_analysis.layout.wording import remarked
 from pqsigbench_analysis.tables.columns import Row
-from pqsigbench_analysis.tables.marks import Remark, doubt, remarks
+from pqsigbench_analysis.tables.marks import CAUTIONS, Remark, doubt, remarks
 from pqsigbench_analysis.tables.report import HostReport
 
 Cells = Callable[[Row], Mapping[str, Any]]
@@ -45,7 +45,7 @@ def in_sections(host: HostReport, rows: Iterable[Row], cells: Cells) -> pd.DataF
 
     ordered = sorted(rows, key=lambda row: _SECTIONS.index(section(row)))
     return by_scheme(
-        ordered, lambda row: {SECTION: section(row), **cells(row)}, Remark.BROKEN, Remark.OWN_CODE
+        ordered, lambda row: {SECTION: section(row), **cells(row)}, Remark.BROKEN, Remark.OWN_CODE, *CAUTIONS
     )
 
 

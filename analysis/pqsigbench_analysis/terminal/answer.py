@@ -8,11 +8,13 @@ from rich.table import Table
 from pqsigbench_analysis.capacity import propagation
 from pqsigbench_analysis.capacity.candidates import Candidates, is_admitted
 from pqsigbench_analysis.capacity.chains import Chain
+from pqsigbench_analysis.capacity.gas_prices import recovering_native
 from pqsigbench_analysis.capacity.kinds import KeyLocation
 from pqsigbench_analysis.capacity.limits import LIMITS
 from pqsigbench_analysis.findings.answers import Answer, answer_for, target
 from pqsigbench_analysis.findings.shown import is_upper_bound, shown_rows, undecided
 from pqsigbench_analysis.layout import wording
+from pqsigbench_analysis.layout.marks import cautions
 from pqsigbench_analysis.layout.wording import counted, series, spaced
 from pqsigbench_analysis.tables.columns import Row
 from pqsigbench_analysis.tables.times import Time
@@ -34,7 +36,7 @@ def print_answer(candidates: Candidates, chain: Chain, other_hosts: list[str]) -
     sections: list[list[str | Table]] = [
         [*_heading(answer, chain), *_evidence(answer, other_hosts)],
         [*_verdict(answer), *([_ranking(answer, rows)] if rows else [])],
-        [*_notes(candidates, chain, rows), *_notes_on_time(chain, rows)],
+        [*_notes(candidates, chain, rows), *cautions(rows), *_notes_on_time(chain, rows), *_tail(answer)],
         [*costs.by_kind(answer, rows)],
         [*advice.to_meet_the_target(answer, candidates, chain)],
         [*advice.firmness(answer, chain)],
@@ -160,7 +162,8 @@ def _notes(candidates: Candidates, chain: Chain, rows: list[Row]) -> Iterator[st
         yield f"The processor is left out, with too little data for a verdict: {thin}. Add rounds {measure}"
     if not host.row("headroom", size_only=True) and not (chain.min_security_level or chain.accepted_schemes):
         yield "No limit on bytes holds a scheme back here, so one that was not timed has no row."
-    if left_out := [row["scheme"] for row in host.rows("sizes", primary=True) if not is_admitted(chain, row)]:
+    others = (row for row in host.rows("sizes", primary=True) if row["scheme"] != recovering_native(chain))
+    if left_out := [row["scheme"] for row in others if not is_admitted(chain, row)]:
         rules = series(key for key in ("min_security_level", "accepted_schemes") if getattr(chain, key))
         yield f"Left out by {rules}: {series(left_out, len(left_out))}."
 
@@ -183,3 +186,18 @@ def _notes_on_time(chain: Chain, rows: list[Row]) -> Iterator[str]:
         yield f"The 99th percentile stands in for a missing interval: {single}."
     if plain := named(key_location=KeyLocation.CACHE, processor_key_location=KeyLocation.CHAIN):
         yield f"No gain from a prepared key was measured, and none is counted, for {plain}."
+
+
+def _tail(answer: Answer) -> Iterator[str]:
+    if not (answer.lead and (leader := answer.subject)["tail_factor"]):
+        return
+    slow = f"On this host one block in twenty takes {leader['tail_factor']:.2f} times its mean or more."
+    left = (
+        f"{row['scheme']} {figure(row['tail_tps'])} a second for {figure(row['sustainable_tps'])}"
+        for row in answer.slowed_by_tail
+    )
+    kept = f"{leader['scheme']} would still meet the deadline at its rate." * (
+        leader not in answer.slowed_by_tail
+    )
+    fewer = f"Meeting the deadline even then leaves {series(left, 3)}." * bool(answer.slowed_by_tail)
+    yield " ".join(filter(None, (slow, kept, fewer)))

@@ -66,7 +66,9 @@ def test_our_verifier_is_labelled_and_stands_for_nothing(host):
         True,
         False,
     ]
-    assert {row["implementation"] for row in host.rows("rankings", scheme="falcon-512")} == {"liboqs"}
+    assert {row["implementation"] for row in host.rows("rankings", scheme="falcon-512")} == {
+        "algorand-falcon"
+    }
     assert ranking.fastest(host, "verify").first["scheme"] == "fn-dsa-512"
     batched = {row["implementation"] for row in host.rows("bitcoin", batched=True)}
     assert batched == {"falcon-builtin"}
@@ -86,7 +88,7 @@ def test_a_batch_is_timed_per_signature_against_both_single_calls(host):
     assert row["median_ns"] == pytest.approx(2_500, rel=0.03)
     assert (row["single_ratio"], row["primary_ratio"]) == pytest.approx((0.5, 0.05), rel=0.03)
     assert row["primary_ci_low"] < row["primary_ratio"] < row["primary_ci_high"]
-    assert (row["primary_implementation"], row["primary_paired"]) == ("liboqs", True)
+    assert (row["primary_implementation"], row["primary_paired"]) == ("algorand-falcon", True)
 
 
 def test_an_aggregate_is_timed_whole(host, prose):
@@ -108,7 +110,7 @@ def test_libraries_are_set_against_the_fastest_build_of_the_ceiling(host, prose)
     distances = {
         pairs[0]["implementation"]: pairs[0]["ratio"] for pairs in ceiling.libraries_over_ceiling(host)
     }
-    assert distances == pytest.approx({"liboqs": 20, "fn-dsa": 8}, rel=0.03)
+    assert distances == pytest.approx({"algorand-falcon": 20, "liboqs": 20, "fn-dsa": 8}, rel=0.03)
     assert "The hash thus dominates" in prose
 
 

@@ -46,7 +46,7 @@ def with_rates(measured, folder, ours):
 def test_a_faster_verifier_changes_every_verdict_and_no_recommendation(measured, tmp_path, paper_source):
     folder = with_rates(measured, tmp_path, {"falcon-builtin": 30_000, "falcon-builtin-portable": 9_000})
     (row,) = Report(folder).rows("ceiling")
-    assert (row["implementation"], row["library_implementation"]) == ("falcon-builtin", "liboqs")
+    assert (row["implementation"], row["library_implementation"]) == ("falcon-builtin", "algorand-falcon")
     assert (row["choice"], row["library_choice"]) == ("falcon-512", "ml-dsa-44")
     assert (row["binding_limit"], row["library_binding_limit"]) == ("bandwidth", "processor")
     assert (row["target_changes"], row["limit_changes"], row["choice_changes"]) == (True, True, True)

@@ -77,7 +77,8 @@ def chain(**rules):
     return {"mine": Chain.model_validate({"target_tps": 2_000, "new_account_share": 0} | rules)}
 
 
-def headroom(host, scheme, implementation="liboqs", **rules):
+def headroom(host, scheme, implementation=None, **rules):
+    implementation = implementation or host.row("sizes", scheme=scheme, primary=True)["implementation"]
     rows = headroom_rows(Candidates(host), chain(**rules))
     return next(
         (row for row in rows if (row["scheme"], row["implementation"]) == (scheme, implementation)), None
@@ -113,7 +114,7 @@ def test_batches_and_prepared_keys_count_only_where_they_were_measured(folder, t
         rows = [row for row in host.rows(table) if row.get("key_location") != "cache"]
         rewrite(copy, table, [*rows, *[cached] * (table == "blocks")])
     (host,) = Report(copy).hosts
-    subjects = (("falcon-512", "liboqs"), ("falcon-512", "falcon-builtin"), (UOV, "liboqs"))
+    subjects = (("falcon-512", "algorand-falcon"), ("falcon-512", "falcon-builtin"), (UOV, "liboqs"))
     rows = [headroom(host, *each, key_location="cache") for each in subjects]
     assert [row["processor_verification"] for row in rows] == ["prepared", "batch", "single"]
     assert [row["processor_key_location"] for row in rows] == ["cache", "chain", "chain"]
@@ -174,7 +175,7 @@ def test_a_part_without_an_undisturbed_time_keeps_its_share_of_the_block(folder)
     ("table", "implementation", "rules", "column", "value"),
     [
         ("batches", "falcon-builtin", {}, "processor_verification", "batch"),
-        ("bitcoin", "liboqs", BITCOIN, "processor_workload", "bitcoin"),
+        ("bitcoin", "algorand-falcon", BITCOIN, "processor_workload", "bitcoin"),
     ],
 )
 def test_a_way_to_verify_that_is_known_only_as_found_still_counts_and_the_row_says_so(
@@ -186,6 +187,19 @@ def test_a_way_to_verify_that_is_known_only_as_found_still_counts_and_the_row_sa
         row["quiet_median_ns"] = None
     row = headroom(host, "falcon-512", implementation, **rules)
     assert (row["time"], row[column]) == ("as_found", value)
+
+
+@pytest.mark.parametrize(("time", "factor"), [("quiet", 1.39), ("as_found", 1.2)])
+def test_a_deadline_is_also_answered_at_the_host_s_own_tail(folder, time, factor):
+    host = with_known_times(folder, quiet=1)
+    host.machine |= {"quiet_block_tail": 1.39, "block_tail": 1.2}
+    rules = {"block_interval_seconds": 1, "deadline_share": 0.5, "hop_latency_ms": 0, "time": time}
+    timed = headroom(host, "falcon-512", **rules)
+    assert (timed["binding_limit"], timed["tail_factor"]) == ("deadline", factor)
+    assert timed["tail_tps"] == pytest.approx(timed["sustainable_tps"] / factor)
+    small = headroom(host, "falcon-512", **rules, block_bytes=100_000)
+    assert small["tail_tps"] == small["sustainable_tps"]
+    assert headroom(host, "falcon-512")["tail_tps"] is None
 
 
 def test_a_minimum_level_leaves_out_weaker_schemes_and_keeps_classical_ones(host):

@@ -35,8 +35,8 @@ def headroom(folder, scheme, scenario, transaction=""):
 
 def test_key_recovery_gives_the_worked_bitcoin_block(folder):
     row = headroom(folder, "falcon-512-key-recovery", "bitcoin")
-    assert (row["transaction_weight"], row["transactions_per_block"]) == (548 + 3 + 1_296 + 38, 2_122)
-    assert (round(row["headroom"], 3), row["binding_limit"]) == (0.327, "block_space")
+    assert (row["transaction_weight"], row["transactions_per_block"]) == (548 + 3 + 1_273 + 38, 2_148)
+    assert (round(row["headroom"], 3), row["binding_limit"]) == (0.331, "block_space")
 
 
 def test_a_users_entry_pays_for_its_bytes_and_gets_no_gas_price(folder):
@@ -74,16 +74,16 @@ def test_a_small_campaign_says_who_would_beat_its_leader(measured_tables, paper_
     bitcoin, shards = answers_for(host := Report(folder).hosts[0])
     assert (bitcoin.subject["scheme"], shards.contenders) == ("ml-dsa-44", [])
     assert [row["scheme"] for row in bitcoin.contenders[:4]] == [
+        "sqisign-1",
+        "falcon-512-key-recovery",
         "falcon-512",
         "falcon-padded-512",
-        "fn-dsa-512",
-        "mayo-1",
     ]
     assert not [row for row in bitcoin.contenders if row["family"] in ("Hawk", "SHRINCS", "Elliptic curve")]
     host.machine["measurement"] = True
-    said = "Falcon-512 was not measured well enough to rank, but its bytes would allow more on Bitcoin."
+    said = "SQIsign-I was not measured well enough to rank, but its bytes would allow more on Bitcoin."
     assert paper_source(folder).count(said) == 2
-    assert "This run cannot rank Falcon-512, whose bytes would allow more on: Bitcoin." in notebook.answer(
+    assert "This run cannot rank SQIsign-I, whose bytes would allow more on: Bitcoin." in notebook.answer(
         host
     )
 

@@ -90,6 +90,6 @@ def test_one_sample_gives_the_same_bytes_twice_and_no_stale_figure(tmp_path):
 
 def test_a_run_in_which_everything_failed_draws_nothing(tmp_path):
     host = GeneratedHost(failures={"liboqs": "build", "liboqs-portable": "build"})
-    generate_run(tmp_path, host, "smoke", ["falcon-512"])
+    generate_run(tmp_path, host, "smoke", ["mayo-1"])
     write_figures(report := report_of(tmp_path))
     assert Report(report).figures == []

@@ -23,6 +23,7 @@ from pqsigbench_analysis.tables.columns import Row
 from pqsigbench_analysis.tables.report import HostReport
 from pqsigbench_analysis.tables.times import estimate_in
 
+_ECRECOVER = ("ecdsa-secp256k1-recovery", "ecdsa-secp256k1")
 _ORDERS = {
     Verdict.FASTER: Ruling.HOLDS,
     Verdict.SLOWER: Ruling.FAILS,
@@ -145,7 +146,7 @@ def _over_lowest(row: Row) -> Estimate:
 
 def gas_covers(host: HostReport, draft: published.DraftPrice) -> Finding:
     """ECDSA's library is tuned, and so must the other scheme's be."""
-    prices = host.rows("gas_prices", reference_scheme="ecdsa-secp256k1")
+    prices = [row for row in host.rows("gas_prices") if row["reference_scheme"] in _ECRECOVER]
     if not (row := like_code.in_code(prices, "verify", draft.scheme, Code.TUNED)):
         ran = any(each["scheme"] == draft.scheme for each in prices)
         return Finding(Ruling.UNTESTED, "This run lacks a tuned library for it.") if ran else ABSENT

@@ -75,7 +75,7 @@ def compare(host: HostReport, measure: str, row: Row | None, reference: Row | No
         means = mean_in(row, time), mean_in(reference, time)
         ratio = ratios.unpaired_ratio(*means)
         ratio = ratio if row["run"] == reference["run"] else ratios.without_a_bridge(ratio)
-        verdict = ratios.verdict(ratio, host.machine["noise_floor"] or math.nan)
+        verdict = ratios.verdict(ratio, host.machine["detectable_difference"] or math.nan)
         return Comparison(row, reference, (means[0][0], means[1][0]), ratio, verdict, pair["paired"], time)
     time = Time(pair["time"] or Time.AS_FOUND)
     column = time.column("ns_per_tx" if "ns_per_tx" in row else "median_ns")

@@ -23,7 +23,9 @@ def folder(tmp_path_factory, tabulated):
     # Portable: ML-DSA 102, Falcon 57, Hawk 98.
     slowdowns = {"builtin": 0.4, "builtin-portable": 0.8, "liboqs-portable": 1}
     host = GeneratedHost(noise=0.005, slowdowns=slowdowns)
-    return tabulated(tmp_path_factory.mktemp("claims"), host, schemes=SCHEMES, rounds=6)
+    # As in `full`, the library of the published studies runs every workload.
+    root, further = tmp_path_factory.mktemp("claims"), ["liboqs", "falcon-builtin"]
+    return tabulated(root, host, schemes=SCHEMES, rounds=6, further_implementations=further)
 
 
 @pytest.fixture

@@ -38,6 +38,9 @@ def test_the_readme_and_the_paper_give_the_committed_runs_answer(tmp_path, print
     (host,) = Report(results.report).hosts
     table = "\n".join(readme_row(host, scheme) for scheme in IN_THE_README)
     assert table in (WORKFLOW / "README.md").read_text(), f"The README's table should read:\n{table}"
+    # Its two cores are whole ones. Less would be noise on the second, taken for the work's own spread.
+    speedups = [row["speedup"] for row in host.rows("scaling", workload="throughput", threads=2)]
+    assert speedups == pytest.approx([2] * 5, rel=0.02)
 
     text = printed(pdf := results.report / "report.pdf", results.work / "paper" / "report.log")
     supplement = printed(results.report / "supplement.pdf", results.work / "paper" / "supplement.log")

@@ -54,7 +54,7 @@ def test_a_folder_without_runs_gets_a_ranking_from_the_committed_one(ask, tmp_pa
     monkeypatch.setenv("PATH", "")
     status, said = ask("--campaign", "full", folder=tmp_path)
     assert status == 0
-    assert "─ 1 mayo-1 meets block space" in said
+    assert "─ 1 mayo-1 meets processor block space" in said
     assert re.search(r"\d=? ml-dsa-87 misses block space", said)
     assert "No measurement" not in said
     assert list(tmp_path.iterdir()) == [tmp_path / "mine.yml"]
@@ -78,12 +78,23 @@ def test_the_answer_ranks_explains_and_says_what_it_rests_on(ask):
         "votes signed with the scheme that is judged",
         "Deadline: none, in a model of 3 hops",
         "mayo-1 (unmeasured)",
-        "by their bytes these could carry more: mayo-1",
+        "by their bytes these could carry more: sqisign-1",
+        "sqisign-1 (unmeasured, malleable)",
+        "SQIsign-I is malleable",
         "projected",
         "would miss the target",
         "No measurement",
     ):
         assert phrase in said
+
+
+def test_the_answer_says_what_the_host_s_tail_would_leave(ask):
+    rules = "target_tps: 100\nblock_interval_seconds: 1\ndeadline_share: 0.5\nhop_latency_ms: 0\n"
+    assert re.search(
+        r"one block in twenty takes 1\.\d\d .* even then leaves \S+ [\d,]+ a second", ask(text=rules)[1]
+    )
+    assert "would still meet the deadline" in ask(text=f"{rules}block_bytes: 100_000")[1]
+    assert "one block in twenty" not in ask()[1]
 
 
 def test_the_csv_is_the_reports(ask, study):
