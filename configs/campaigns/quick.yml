@@ -13,7 +13,8 @@ schemes:
   - falcon-512-key-recovery
   - fn-dsa-512
   - haetae-120
-  - slh-dsa-sha2-128f
+  # It has SLH-DSA's sizes, and saves the longest build of a crate.
+  - sphincs-sha2-128f
   - mayo-1
   - ov-is-pkc
   - sqisign-1
@@ -64,9 +65,9 @@ sweeps:
     verify: {samples: 320, rounds: 20}
 
 slow:
+  - {schemes: [falcon-1024, falcon-512-key-recovery], keygen: 120}
   # These make their keys as the primary Falcon does.
   - {schemes: [falcon-512, falcon-1024], implementations: [liboqs], keygen: 60, sign: 600, block_signing: 240}
-  - {schemes: [falcon-512-key-recovery], keygen: 200}
   - {schemes: [falcon-512, falcon-1024], implementations: [liboqs-portable], keygen: 60, sign: 240, block_signing: 120}
   - {schemes: [haetae-120], block_signing: 400}
   - {schemes: [slh-dsa-sha2-128f, sphincs-sha2-128f], keys: 8, messages: 32, transactions: 100, keygen: 100, sign: 60, block_signing: 48,
