@@ -16,8 +16,8 @@ def main_cells(cells, scheme):
 
 def test_quick_has_every_family_that_can_lead_and_every_workload(catalogue, shipped):
     families = {catalogue.schemes[cell.scheme].family for cell in plan(shipped("quick"), catalogue, 2)}
-    # Hawk is broken, and SPHINCS+ has the sizes of SLH-DSA, which replaces it.
-    assert {each.family for each in catalogue.schemes.values()} - families == {"Hawk", "SPHINCS+"}
+    # Hawk is broken, and SPHINCS+ has the sizes of SLH-DSA.
+    assert {each.family for each in catalogue.schemes.values()} - families == {"Hawk", "SLH-DSA"}
     assert [each for each, _ in shipped("quick").wanted()] == list(ALL)
 
 
