@@ -51,7 +51,7 @@ def write_one_host(results: Results, name: str | None, folder: Path) -> list[str
     if kept.exists():
         shutil.unpack_archive(kept, tables)
     else:
-        # An earlier run only feeds a warning of the report, and would double the wait.
+        # Earlier runs feed nothing in a chain's answer, and each would add as much again to the wait.
         write_hosts(folder, [tabulate(replace(selected, earlier=()))], [])
         with contextlib.suppress(OSError):
             write_atomically(kept, Path(shutil.make_archive(str(tables), "zip", tables)).read_bytes())
