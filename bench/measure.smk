@@ -31,14 +31,15 @@ rule build:
 # It seals a run under results/raw. That is no declared output, because Snakemake deletes those.
 rule measure:
     input:
-        graph.measure_inputs,
+        own=graph.measure_inputs,
+        peers=graph.peer_inputs,
     output:
         graph.receipt("{host}", "measure"),
     log:
         graph.log("{host}", "measure"),
     threads: 0
     run:
-        invocation.host_job("measure", wildcards, input, output, log)
+        invocation.host_job("measure", wildcards, input.own, output, log)
 
 
 use rule build as build_on_slurm with:

@@ -27,6 +27,7 @@ implementations:
   ed25519-dalek: {module: ed25519-dalek, source: ed25519-dalek, tools: {cargo: "1.85"}, can: [sign, batch]}
   blst: {module: blst, source: blst, cpu_features_on: {x86_64: [ssse3]}, can: [sign, aggregate]}
   bitcoin-core: {module: bitcoin-core, source: bitcoin-core}  # a script interpreter, for any scheme
+  cometbft: {module: cometbft, source: cometbft, tools: {go: "1.25"}}  # a node of a network, for any scheme
 
 schemes:
   ml-dsa-44:

@@ -1,4 +1,4 @@
-# Third-party code. It is downloaded by package name with cargo or pip, and used only if the archive has
+# Third-party code. It is downloaded by package name with cargo, pip or go, and used only if the archive has
 # this SHA-256. To measure another version, use additions.yml.
 
 sources:
@@ -368,3 +368,6 @@ sources:
     version: 0.106.0
     sha256: e12cba9cce5043cdda968e07b9df6d05ec6b0b38aa27a9a40bb575cf3e521ae9
     subfolder: depend/bitcoin
+
+  cometbft:  # 0.40.1. Its go.sum has the checksum of every module.
+    go_modules_of: cometbft

@@ -16,7 +16,7 @@ from .workspace import Workspace
 
 _KINDS: dict[int, FailureKind] = {3: "unsupported", 4: "memory", 5: "tool"}
 """By the harness's exit status. Any other is a fault."""
-_LOGGED_CHARACTERS = 20_000
+LOGGED_CHARACTERS = 20_000
 
 
 def timed_environment() -> dict[str, str]:
@@ -100,7 +100,7 @@ class HarnessRunner:
             return finished.output
         activity, said = last_words(self._workspace.without_paths(finished.errors))
         kind, reason = self._cause(finished.status, activity and f" while {activity}", said)
-        raise HarnessError(kind, reason, finished.errors[-_LOGGED_CHARACTERS:])
+        raise HarnessError(kind, reason, finished.errors[-LOGGED_CHARACTERS:])
 
     def _cause(self, status: int | None, during: str, said: str) -> tuple[FailureKind, str]:
         if status is None:

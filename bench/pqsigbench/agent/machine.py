@@ -14,7 +14,7 @@ from typing import Any
 from . import cgroups, processor, system, topology, virtualisation
 from .system import ROOT
 
-_TOOLS = ("cc", "c++", "cmake", "ninja", "hyperfine", "cargo", "rustc")
+_TOOLS = ("cc", "c++", "cmake", "ninja", "hyperfine", "cargo", "rustc", "go")
 
 
 def describe(root: Path = ROOT) -> dict[str, Any]:
@@ -49,22 +49,27 @@ def boot_id(root: Path = ROOT) -> str:
 
 
 def search_path(root: Path = ROOT) -> str:
-    """PATH, with the folders of rustup, versioned Rust packages and Homebrew, which SSH commands lack."""
+    """PATH, with the folders of rustup, versioned Rust packages, Homebrew and Go, which SSH commands lack."""
     preferred = [Path.home() / ".cargo/bin", *sorted(root.glob("usr/lib/rust-1.*/bin"), reverse=True)]
-    fallback = [root / "opt/homebrew/bin", root / "usr/local/bin"]
+    fallback = [root / "opt/homebrew/bin", root / "usr/local/bin", root / "usr/local/go/bin"]
     folders = [*map(str, preferred), *os.get_exec_path(), *map(str, fallback)]
     return os.pathsep.join(folder for folder in dict.fromkeys(folders) if os.access(folder, os.X_OK))
 
 
 def tools(root: Path = ROOT) -> dict[str, str]:
     """The version of each build tool that runs. A rustup without a toolchain does not."""
-    versions = {}
-    for tool in _TOOLS:
-        program = shutil.which(tool, path=search_path(root))
-        printed = system.output_of(program, "--version") if program else None
-        if version := re.search(r"\d+\.\d+(\.\d+)?", printed or ""):
-            versions[tool] = version[0]
-    return versions
+    return {tool: version for tool in _TOOLS if (version := version_of(tool, root))}
+
+
+def version_of(tool: str, root: Path = ROOT) -> str:
+    program = shutil.which(tool, path=search_path(root))
+    printed = system.output_of(program, version_option(tool)) if program else None
+    version = re.search(r"\d+\.\d+(\.\d+)?", printed or "")
+    return version[0] if version else ""
+
+
+def version_option(tool: str) -> str:
+    return "version" if tool == "go" else "--version"
 
 
 def memory_limits(root: Path = ROOT) -> dict[str, str]:

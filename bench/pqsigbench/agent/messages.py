@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any, Literal, TypedDict
 
 Json = dict[str, Any]
-FailureKind = Literal["fault", "unsupported", "build", "time", "memory", "tool", "threads"]
+FailureKind = Literal["fault", "unsupported", "build", "time", "memory", "tool", "threads", "network"]
 """Only a `fault`, which is a wrong answer or a crash in the scheme's code, withdraws an implementation."""
 
 

@@ -10,6 +10,7 @@ import threading
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import IO
 
 OUT_OF_DISK = "it is out of disk space. Free some, or set pqsigbench_workdir to a larger disk"
 _DISK_FULL = ("No space left on device", "Disk quota exceeded")
@@ -31,18 +32,19 @@ class Finished:
     errors: str
 
 
-def run(
-    command: Sequence[str], *, timeout: float | None = None, environment: Mapping[str, str] = os.environ
-) -> Finished:
+def start(
+    command: Sequence[str], environment: Mapping[str, str], given: int, errors: int | IO[bytes]
+) -> subprocess.Popen[str]:
+    """`given` is its standard input."""
     with _starting:
         if _stopped.is_set():
             raise HostError("the controller is gone")
         try:
             child = subprocess.Popen(
                 command,
-                stdin=subprocess.DEVNULL,
+                stdin=given,
                 stdout=subprocess.PIPE,
-                stderr=subprocess.PIPE,
+                stderr=errors,
                 env={**environment, "LC_ALL": "C"},
                 start_new_session=True,
                 encoding="utf-8",
@@ -51,14 +53,25 @@ def run(
         except OSError as error:
             raise HostError(f"cannot start {command[0]}: {error.strerror}") from None
         _running.add(child.pid)
+    return child
+
+
+def finish(child: subprocess.Popen[str], timeout: float | None) -> Finished:
+    """Closes its input, and ends it if the time runs out."""
     try:
         output, errors = child.communicate(timeout=timeout)
-        finished = Finished(child.returncode, output, errors)
+        return Finished(child.returncode, output, errors)
     except subprocess.TimeoutExpired:
         _kill(child.pid)
-        finished = Finished(None, *child.communicate())
+        return Finished(None, *child.communicate())
     finally:
         _running.discard(child.pid)
+
+
+def run(
+    command: Sequence[str], *, timeout: float | None = None, environment: Mapping[str, str] = os.environ
+) -> Finished:
+    finished = finish(start(command, environment, subprocess.DEVNULL, subprocess.PIPE), timeout)
     for sign in _DISK_FULL if finished.status != 0 else ():
         if sign in finished.output + finished.errors:
             raise HostError(f"{OUT_OF_DISK}. {Path(command[0]).name} said: {sign}")

@@ -13,7 +13,19 @@ from collections.abc import Callable
 from concurrent import futures
 from pathlib import Path
 
-from . import build, cached, checks, fitness, libraries, machine, read_files, toolchain, topology, tuning
+from . import (
+    build,
+    cached,
+    checks,
+    fitness,
+    libraries,
+    machine,
+    nodes,
+    read_files,
+    toolchain,
+    topology,
+    tuning,
+)
 from .harness import HarnessError, HarnessRunner, timed_environment
 from .locks import MACHINE_LOCK, locked
 from .messages import (
@@ -42,6 +54,7 @@ class Service:
         self._tell = tell
         self._tuned: list[str] = []
         self._threads = futures.ThreadPoolExecutor()
+        self._network = cleanup.enter_context(contextlib.ExitStack())
         self._preparing: dict[futures.Future[HarnessReply], str] = {}
 
     def describe(self) -> HostFacts:
@@ -113,11 +126,17 @@ class Service:
     def condition(self, cores: list[int]) -> Json:
         return checks.check(cores, None)
 
-    def take_machine(self, harness: str, timeout_seconds: float, alone: bool) -> None:
-        """Waits until no build and no other measurement runs on this machine, if it must be `alone`."""
+    def take_machine(
+        self, harness: str, timeout_seconds: float, alone: bool, *, is_taken: bool = False
+    ) -> None:
+        """Waits until no build and no other measurement runs on this machine, if it must be `alone`.
+
+        It `is_taken` if another node of the same network has done that.
+        """
         if alone:
             checks.require_a_whole_cpu()
-        self._measuring.enter_context(self._machine(alone=alone))
+        if not is_taken:
+            self._measuring.enter_context(self._machine(alone=alone))
         scratch = self._measuring.enter_context(self._workspace.scratch())
         self._harness = HarnessRunner(self._workspace, harness, scratch, timeout_seconds)
 
@@ -158,9 +177,41 @@ class Service:
 
     def end_rounds(self, cores: list[int], corpus: str) -> Json:
         after = checks.check(cores, self._since)
+        self.leave_machine(corpus)
+        return after
+
+    def leave_machine(self, corpus: str) -> None:
         shutil.rmtree(self._workspace.corpora / corpus, ignore_errors=True)
         self._measuring.close()
-        return after
+
+    def clock_ns(self) -> int:
+        return self._epoch_ns + time.monotonic_ns()
+
+    def lack_of_namespaces(self) -> str:
+        return nodes.lack_of_namespaces()
+
+    def start_nodes(self, command: list[str], job: HarnessJob, first_order: Json) -> HarnessReply:
+        """Signs their load first, unless the corpus has it."""
+
+        def start() -> None:
+            load = self._harness.work("prepare", job)["facts"]["load"]
+            folder = self._network.enter_context(self._workspace.scratch())
+            with topology.pinned(job["cores"]):
+                self._nodes = nodes.Nodes(command, timed_environment(), folder)
+            self._network.callback(self._nodes.close)
+            files = {"module": job["module"], "load": load, "folder": str(folder)}
+            self._nodes.order({**first_order, **files, "algorithm": job["algorithm"]})
+
+        return _reply(start)
+
+    def order_nodes(self, order: object) -> HarnessReply:
+        return _reply(lambda: self._nodes.order(order))
+
+    def news_of_nodes(self) -> HarnessReply:
+        return _reply(lambda: {"news": self._nodes.news()})
+
+    def end_nodes(self) -> None:
+        self._network.close()
 
     @property
     def _tuning_state(self) -> Path:
@@ -172,13 +223,13 @@ class Service:
         return locked(MACHINE_LOCK, exclusive=alone, on_wait=lambda: self._tell(waiting))
 
     def _measure(self, job: HarnessJob) -> Json:
-        started_ns = self._epoch_ns + time.monotonic_ns()
+        started_ns = self.clock_ns()
         result = self._harness.measure(job)
-        return {**result, "started_ns": started_ns, "ended_ns": self._epoch_ns + time.monotonic_ns()}
+        return {**result, "started_ns": started_ns, "ended_ns": self.clock_ns()}
 
 
-def _reply(action: Callable[[], Json]) -> HarnessReply:
+def _reply(action: Callable[[], Json | None]) -> HarnessReply:
     try:
-        return HarnessReply(result=action())
+        return HarnessReply(result=action() or {})
     except HarnessError as error:
         return HarnessReply(failed=error.kind, reason=str(error), log=error.log)

@@ -11,14 +11,14 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from . import processes, processor, system
+from . import machine, processes, processor, system
 from .hashing import sha256_of
 from .messages import BuildOrder
 
 # They let the tools be found and started. Which tools those are is then asked of the tools themselves.
 _TO_START_TOOLS = (
     *("PATH", "HOME", "TMPDIR", "LD_LIBRARY_PATH"),
-    *("CARGO_HOME", "RUSTUP_HOME", "RUSTUP_TOOLCHAIN", "DEVELOPER_DIR", "SDKROOT"),
+    *("CARGO_HOME", "RUSTUP_HOME", "RUSTUP_TOOLCHAIN", "DEVELOPER_DIR", "SDKROOT", "GOCACHE"),
 )
 _PREFIXES = "CMAKE_PREFIX_PATH"
 """Where a user without root, or a cluster's module, keeps libraries."""
@@ -116,7 +116,7 @@ def _ask(environment: _Variables, *command: str) -> str:
 
 @functools.cache
 def _version(environment: _Variables, tool: str) -> str:
-    return _ask(environment, tool, "--version").strip().partition("\n")[0]
+    return _ask(environment, tool, machine.version_option(tool)).strip().partition("\n")[0]
 
 
 @functools.cache

@@ -11,6 +11,7 @@ from pqsigbench.config.catalogue import Catalogue
 from pqsigbench.config.sources import Source
 from pqsigbench.errors import UserError
 from pqsigbench.recipes import recipe
+from pqsigbench.workloads.network import NODE
 
 HARNESS = "harness"
 
@@ -45,7 +46,8 @@ def blueprint(catalogue: Catalogue, name: str) -> Blueprint:
     except UserError as error:
         unavailable = str(error)
     code, tools = code_tree(chosen.project), sorted(implementation.tools)
-    return Blueprint(name, chosen.project, "module.so", code, chosen.definitions, tools, trees, unavailable)
+    binary = "pqsigbench-node" if name == NODE else "module.so"
+    return Blueprint(name, chosen.project, binary, code, chosen.definitions, tools, trees, unavailable)
 
 
 def fetched(source: Source, tree: Tree) -> sources.Fetched:

@@ -18,10 +18,10 @@ from pqsigbench.agent.messages import BuildOrder, BuildReply, HostFacts
 from pqsigbench.agent.service import Service
 from pqsigbench.building.advice import with_advice
 from pqsigbench.building.blueprint import HARNESS, Blueprint, blueprint, fetched
-from pqsigbench.building.tools import check_tools, compiler_definitions
+from pqsigbench.building.tools import check_tools, compiler_definitions, lack_of_go_to_fetch
 from pqsigbench.building.trees import Tree, files_tree
 from pqsigbench.config.catalogue import Catalogue
-from pqsigbench.config.tool_ranges import Finding
+from pqsigbench.config.tool_ranges import Finding, lack_of
 from pqsigbench.errors import UserError
 from pqsigbench.hosts.connection import HostFailedError, connect
 from pqsigbench.hosts.inventory import Host
@@ -29,6 +29,7 @@ from pqsigbench.publishing import without_paths
 from pqsigbench.raw.schema import Build, Fingerprint, SourceRecord
 
 Cause = Literal["host", "tool", "source", "compiler"]
+_NOT_CROSS_COMPILED = {"cargo": "Rust", "go": "Go"}
 
 
 class Built(BaseModel):
@@ -76,7 +77,7 @@ class Builder:
         if refusal := next((each for each in self.tool_findings if each.blocks), None):
             raise HostFailedError(refusal.message)
         plan = blueprint(self.catalogue, name)
-        if obstacle := self._obstacle(plan):
+        if obstacle := self.obstacle(plan):
             return obstacle
         try:
             source = self._source_record(plan)
@@ -95,7 +96,7 @@ class Builder:
         found: dict[str, Built | NotBuilt] = {}
         with self._compiler() as compiler:
             for plan in plans:
-                if obstacle := self._obstacle(plan):
+                if obstacle := self.obstacle(plan):
                     found[plan.name] = obstacle
                 elif reply := compiler.find(self._order(plan)):
                     found[plan.name] = self._built(plan, reply)
@@ -116,18 +117,27 @@ class Builder:
         packed = zlib.decompress(base64.b64decode(self.agent.libraries()))
         return {"CMAKE_PREFIX_PATH": Tree(hashlib.sha256(packed).hexdigest(), lambda: packed)}
 
-    def _obstacle(self, plan: Blueprint) -> NotBuilt | None:
+    def obstacle(self, plan: Blueprint) -> NotBuilt | None:
+        """What is known to stop it before anything is fetched."""
         if plan.name == HARNESS:
             return None
         implementation, machine = self.catalogue.implementations[plan.name], self.described["machine"]
         if reason := implementation.unfit_processor(machine["architecture"], machine["cpu_features"]):
             return NotBuilt.of(plan, "host", reason)
-        if self._is_cross and "cargo" in implementation.tools:
-            reason = "Rust is not cross-compiled. Turn pqsigbench_cross_compile off to build it on the host"
-            return NotBuilt.of(plan, "host", reason)
+        for tool in _NOT_CROSS_COMPILED.keys() & implementation.tools if self._is_cross else ():
+            fix = "Turn pqsigbench_cross_compile off to build it on the host"
+            return NotBuilt.of(plan, "host", f"{_NOT_CROSS_COMPILED[tool]} is not cross-compiled. {fix}")
+        if "go" in implementation.tools and (obstacle := self._obstacle_to_go(plan)):
+            return obstacle
         if reason := implementation.missing_tool(self.described["tools"]):
             return NotBuilt.of(plan, "tool", reason)
         return NotBuilt.of(plan, "source", plan.unavailable) if plan.unavailable else None
+
+    def _obstacle_to_go(self, plan: Blueprint) -> NotBuilt | None:
+        if not self.described["machine"]["kernel"].startswith("Linux"):
+            return NotBuilt.of(plan, "host", "a network's nodes run only on Linux")
+        reason = lack_of("go", self.described["tools"]) or lack_of_go_to_fetch()
+        return NotBuilt.of(plan, "tool", reason) if reason else None
 
     def _source_of(self, plan: Blueprint) -> str | None:
         return None if plan.name == HARNESS else self.catalogue.implementations[plan.name].source

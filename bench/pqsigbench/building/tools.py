@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator, Mapping
 
+from pqsigbench.agent import machine
 from pqsigbench.agent.messages import HostFacts
 from pqsigbench.agent.service import Service
-from pqsigbench.config.tool_ranges import Finding, numbers, out_of_range
+from pqsigbench.config.tool_ranges import Finding, lack_of, numbers, out_of_range
 from pqsigbench.hosts.connection import connect
 from pqsigbench.hosts.inventory import Host
 
@@ -30,6 +31,8 @@ def check_tools(host: Host | None, agent: Service, described: HostFacts) -> list
     """It builds nothing, and passes over absent tools that provisioning would install."""
     definitions = compiler_definitions(host, described)
     own = described["tools"] | agent.runtime_versions()
+    # Only networks need it, and they say so themselves.
+    own.pop("go", None)
     if host and host.cross_compile:
         with connect(None) as controller:
             compiler, theirs = controller.compiler_versions(definitions), controller.describe()["tools"]
@@ -45,6 +48,10 @@ def check_tools(host: Host | None, agent: Service, described: HostFacts) -> list
         absent = f"pqsigbench_compiler names {' and '.join(host.compiler)}, which is not installed"
         findings.append(Finding(f"{absent}. Install it, or correct the name", blocks=True))
     return findings
+
+
+def lack_of_go_to_fetch() -> str:
+    return lack_of("go", {"go": machine.version_of("go")}, "the controller, which fetches their code,")
 
 
 def _too_new_a_c_library(built_against: str, installed: str) -> Iterator[Finding]:

@@ -53,7 +53,7 @@ def files_tree(contents: dict[str, bytes]) -> Tree:
 def _files(folder: Path, skipped: set[str]) -> Iterator[Path]:
     for parent, folders, names in os.walk(folder, followlinks=True):
         folders[:] = [name for name in folders if name not in skipped and name != ".git"]
-        paths = (Path(parent, name) for name in names if not (skipped and name.startswith(".")))
+        paths = (Path(parent, name) for name in names if not (skipped and re.match(r"\.|.*_test\.go$", name)))
         yield from filter(Path.is_file, paths)
 
 

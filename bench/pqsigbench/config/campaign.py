@@ -5,31 +5,19 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
 
-from pydantic import BeforeValidator, Field, ValidationInfo, create_model, model_validator
+from pydantic import BeforeValidator, Field, create_model, model_validator
 
 from pqsigbench import workloads
 from pqsigbench.config.catalogue import Catalogue
 from pqsigbench.config.files import Settings, load_yaml
-from pqsigbench.config.values import Count, Identifier, NoneAs, Number, lower, up_to
+from pqsigbench.config.values import Count, ImplementationId, NoneAs, Number, SchemeId, lower, up_to
 from pqsigbench.errors import UserError, suggestion
 from pqsigbench.workloads.declaration import Keys, MessageBytes, Rounds, Samples, Transactions, Workload
+from pqsigbench.workloads.network import Network
 
 _SUFFIXES = (".yml", ".yaml")
 _DAY_SECONDS = 86_400
 
-
-def _known(kind: str) -> BeforeValidator:
-    def check(value: Any, info: ValidationInfo) -> str:
-        name, known = str(lower(value)), (info.context or {}).get(kind)
-        if known is not None and name not in known:
-            raise ValueError(f"unknown {kind} '{value}'. {suggestion(name, known)}")
-        return name
-
-    return BeforeValidator(check)
-
-
-SchemeId = Annotated[Identifier, _known("scheme")]
-ImplementationId = Annotated[Identifier, _known("implementation")]
 
 if TYPE_CHECKING:
     _MainKeys = Settings
@@ -113,14 +101,31 @@ class Campaign(Settings):
     message_bytes: MessageBytes = 256
     keys: Keys = 64
     messages: Keys = 256
-    workloads: Workloads
+    workloads: Workloads | None = None
     sweeps: Sweeps = Sweeps()
     slow: list[Slow] = Field(default_factory=list)
+    networks: Annotated[list[Network], Field(max_length=1_000)] = Field(default_factory=list)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _networks_may_stand_alone(cls, typed: Any) -> Any:
+        """They name their own schemes."""
+        if isinstance(typed, dict) and typed.get("networks") and not typed.get("workloads"):
+            return {"rounds": 3, "schemes": "all"} | typed
+        return typed
+
+    @model_validator(mode="after")
+    def _measures_something(self) -> Self:
+        if not (self.workloads or self.networks):
+            raise ValueError(
+                "`workloads` or `networks` is required. Add one, such as `workloads: {verify: {samples: 1000}}`"
+            )
+        return self
 
     def wanted(self) -> Iterator[tuple[Workload[Any], Any]]:
         """The workloads that it runs, each with its settings."""
         for workload in workloads.ALL:
-            if settings := getattr(self.sweeps if workload.is_sweep else self.workloads, workload.key):
+            if settings := getattr(self.sweeps if workload.is_sweep else self.workloads, workload.key, None):
                 yield workload, settings
 
     def implementations(self, scheme: str, catalogue: Catalogue, primary: str) -> list[str]:

@@ -56,13 +56,15 @@ class Origin(Settings):
     git: Location | None = None
     revision: Revision | None = None
     folder: Location | None = None
+    go_modules_of: Identifier | None = None
+    """A folder of bench/native/modules, whose go.sum pins them."""
     subfolder: InnerPath = "."
     """The part of it that is the library."""
 
     @model_validator(mode="after")
     def _one_origin(self) -> Self:
         needs = {"crate": {"version", "sha256"}, "pypi": {"version", "sha256"}, "git": {"revision"}}
-        chosen = [kind for kind in (*needs, "folder") if getattr(self, kind)]
+        chosen = [kind for kind in (*needs, "folder", "go_modules_of") if getattr(self, kind)]
         if len(chosen) != 1:
             raise ValueError("give exactly one of crate, pypi, git and folder")
         needed = needs.get(chosen[0], set())

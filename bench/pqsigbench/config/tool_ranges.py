@@ -50,13 +50,13 @@ def out_of_range(versions: Mapping[str, str], whose: str = "its") -> Iterator[Fi
             yield Finding(f"{has}, and the newest that has been tried is {stated.newest}", blocks=False)
 
 
-def lack_of(tool: str, versions: Mapping[str, str]) -> str:
+def lack_of(tool: str, versions: Mapping[str, str], who: str = "the host") -> str:
     """Why a host goes without what this tool `costs`, and the fix. Empty if it does not."""
     stated = ranges()[tool]
     if numbers(versions.get(tool, "")) >= numbers(stated.oldest):
         return ""
-    has = versions.get(tool, "none")
-    return f"{stated.costs} need {stated.name} {stated.oldest} or later, and the host has {has}: {stated.fix}"
+    has = versions.get(tool) or "none"
+    return f"{stated.costs} need {stated.name} {stated.oldest} or later, and {who} has {has}: {stated.fix}"
 
 
 def numbers(version: str) -> list[int]:

@@ -5,8 +5,10 @@ import re
 from decimal import Decimal
 from typing import Annotated, Any
 
-from pydantic import BeforeValidator, Field, GetCoreSchemaHandler
+from pydantic import BeforeValidator, Field, GetCoreSchemaHandler, ValidationInfo
 from pydantic_core import CoreSchema, core_schema
+
+from pqsigbench.errors import suggestion
 
 _PLAIN = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d{1,2})?", re.IGNORECASE)
 _GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}([,_ '\u00a0\u202f])\d{3}(\1\d{3})*(\.\d+)?")
@@ -64,6 +66,16 @@ def lower(value: object) -> object:
     return value.strip().lower() if isinstance(value, str) else value
 
 
+def _known(kind: str) -> BeforeValidator:
+    def check(value: Any, info: ValidationInfo) -> str:
+        name, known = str(lower(value)), (info.context or {}).get(kind)
+        if known is not None and name not in known:
+            raise ValueError(f"unknown {kind} '{value}'. {suggestion(name, known)}")
+        return name
+
+    return BeforeValidator(check)
+
+
 class NoneAs:
     """A word that stands for None, read and written as that word: a null would mean the default."""
 
@@ -83,3 +95,5 @@ class NoneAs:
 Number = Annotated[float, up_to(math.inf)]
 Count = Annotated[int, BeforeValidator(_count), Field(ge=0)]
 Identifier = Annotated[str, BeforeValidator(identifier)]
+SchemeId = Annotated[Identifier, _known("scheme")]
+ImplementationId = Annotated[Identifier, _known("implementation")]

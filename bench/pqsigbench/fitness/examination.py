@@ -8,7 +8,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 from pqsigbench.agent.messages import Circumstances, HostFacts
 from pqsigbench.agent.service import Service
-from pqsigbench.building.tools import check_tools
+from pqsigbench.building.tools import check_tools, lack_of_go_to_fetch
+from pqsigbench.config.tool_ranges import lack_of
 from pqsigbench.errors import UserError, explain
 from pqsigbench.fitness import slurm_node
 from pqsigbench.fitness.verdict import Verdict, sentence
@@ -50,6 +51,7 @@ class _Examination:
         try:
             with connect(None, total_seconds=self._seconds_left()) as agent:
                 self._survey(verdict, agent, provision.CONTROLLER_PURPOSES["run"])
+            verdict.notes += map(sentence, filter(None, [lack_of_go_to_fetch()]))
         except HostFailedError as error:
             verdict.obstacles.append(sentence(str(error).replace("pqsigbench_workdir", "PQSIGBENCH_CACHE")))
         finally:
@@ -118,6 +120,9 @@ class _Examination:
                 self._survey(verdict, controller, purposes, "The controller builds for it. ")
         for finding in check_tools(host, agent, described):
             (verdict.obstacles if finding.blocks else verdict.warnings).append(sentence(finding.message))
+        # No warnings, since most campaigns have no networks.
+        lacks = lack_of("go", described["tools"]), agent.lack_of_namespaces()
+        verdict.notes += map(sentence, filter(None, lacks))
 
     def _survey(
         self,

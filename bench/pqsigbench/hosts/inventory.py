@@ -32,6 +32,8 @@ class Host(BaseModel):
     cross_compile: bool = False
     tune: bool = False
     workdir: str | None = None
+    node_address: tuple[str, int] | None = None
+    """Where it listens as a node; port 0 is any free one. By default the address of its login."""
     slurm: dict[str, str] | None = None
     """The kind of Slurm node that the host's jobs run on. There, the host is local."""
 

@@ -31,16 +31,23 @@ _CONTROLLER_TIMEOUT_SECONDS = 300
 
 
 def provision_host(
-    inventory: Path, host: Host, log: Path, timeout_seconds: float, tell: Callable[[str], object] = bool
+    inventory: Path,
+    host: Host,
+    log: Path,
+    timeout_seconds: float,
+    tell: Callable[[str], object] = bool,
+    *,
+    networks: bool = False,
 ) -> str | None:
     """Why the host is not ready, if it is not. The time limit is for each step but the installation."""
     from pqsigbench.hosts.provision_playbook import run_playbook
 
-    if host.local and not host.cross_compile and not _survey(purposes_of(host))[1]:
+    purposes = purposes_of(host, networks=networks)
+    if host.local and not host.cross_compile and not _survey(purposes)[1]:
         return None
     for attempts_left in reversed(range(ATTEMPTS_WHEN_TURNED_AWAY)):
         try:
-            architecture = run_playbook(inventory, host, purposes_of(host), log, timeout_seconds, tell)
+            architecture = run_playbook(inventory, host, purposes, log, timeout_seconds, tell)
             break
         except UserError as error:
             if str(error) != TURNED_AWAY or not attempts_left:
@@ -67,10 +74,10 @@ def provision_controller(purposes: list[str], log: Path) -> None:
         raise UserError("This machine is not ready. " + str(error).replace("Run there: ", "Run:\n")) from None
 
 
-def purposes_of(host: Host) -> list[str]:
+def purposes_of(host: Host, *, networks: bool = False) -> list[str]:
     if host.cross_compile:
         return ["measure"]
-    return ["measure", "build"] if host.compiler else ["measure", "build", "compile"]
+    return ["measure", "build", *["compile"] * (not host.compiler), *["network"] * networks]
 
 
 def cross_purposes_of(host: Host, architecture: str) -> list[str]:

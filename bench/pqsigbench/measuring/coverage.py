@@ -3,12 +3,14 @@
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 
+from pqsigbench.config.campaign import Campaign
 from pqsigbench.hosts.inventory import Host
 from pqsigbench.measuring.currency import Currency, Difference, Match, StoredCell, bridge_of
 from pqsigbench.measuring.experiment import ASSUMED_CORES, Experiment
 from pqsigbench.measuring.plan import plan
 from pqsigbench.measuring.staging import Draft
 from pqsigbench.measuring.survey import HARDWARE, Asked
+from pqsigbench.raw.networks import NETWORK
 from pqsigbench.raw.schema import Answer, Cell, KeptCells
 from pqsigbench.raw.selection import is_from_the_future
 from pqsigbench.raw.store import Run
@@ -38,12 +40,13 @@ class Coverage:
         self.runnable = self._currency.runnable
 
         # A choice of schemes narrows what is measured, and the report keeps all else that is current.
-        widest = plan(experiment.widest(runs), experiment.catalogue, self.cores, self.runnable)
+        widest = self._plan(experiment.widest(runs))
         self._matches = self._currency.matches(widest)
         self.campaign = experiment.narrowed(*(cell.scheme for cell in widest if self._may_be_held(cell)))
-        wanted = {c.id for c in plan(experiment.narrowed(), experiment.catalogue, self.cores, self.runnable)}
-        cells = plan(self.campaign, experiment.catalogue, self.cores, self.runnable)
-        self.planned = [cell for cell in cells if cell.id in wanted or self._may_be_held(cell)]
+        wanted = {cell.id for cell in self._plan(experiment.narrowed())}
+        self.planned = [
+            cell for cell in self._plan(self.campaign) if cell.id in wanted or self._may_be_held(cell)
+        ]
 
         self.waiting = [draft for draft in drafts if not self._is_superseded(draft)]
         resumable = (each for each in self.waiting if self._can_resume(each, asked.node, wanted, repeat))
@@ -70,6 +73,11 @@ class Coverage:
 
     def builds_for(self, cells: Sequence[Cell]) -> list[str]:
         return self._experiment.builds_for(cells, self.runnable)
+
+    @property
+    def across_hosts(self) -> list[Cell]:
+        """The networks for which other hosts may have to work."""
+        return [cell for cell in (*self.lacking, *self.undecided) if cell.hosts]
 
     @property
     def unbuilt(self) -> list[str]:
@@ -121,16 +129,21 @@ class Coverage:
 
     def with_bridge(self, cells: list[Cell]) -> list[Cell]:
         """The baseline runs again beside them, so that ratios to it are paired and have a noise floor."""
-        if not cells:
-            return []
+        if not (timed := [cell for cell in cells if cell.workload != NETWORK]):
+            return cells
         ids = {cell.id for cell in cells}
-        tasks = {("operation", "verify"), *(cell.task for cell in cells if not cell.sweep)}
+        tasks = {("operation", "verify"), *(cell.task for cell in timed if not cell.sweep)}
         baseline = self.campaign.baseline
         return [
             cell
             for cell in self.planned
             if cell.id in ids or (cell.scheme == baseline and not cell.sweep and cell.task in tasks)
         ]
+
+    def _plan(self, campaign: Campaign) -> list[Cell]:
+        """A network across the inventory is a cell of its first host."""
+        cells = plan(campaign, self._experiment.catalogue, self.cores, self.runnable)
+        return [cell for cell in cells if cell.hosts[:1] in ([], [self._host.name.lower()])]
 
     def _stored_cores(self) -> int:
         return len(self.runs[0].manifest.sittings[0].cores) if self.runs else ASSUMED_CORES
@@ -152,6 +165,8 @@ class Coverage:
             and self._experiment.campaign.timeout_seconds > manifest.settings["timeout_seconds"]
         ):
             return "they ran out of time, and `timeout_seconds` was raised"
+        if kind == "network":
+            return "their network was void, or did not run"
         if kind in ("memory", "tool") and self.survey.resources != manifest.resources:
             is_known = self.survey.resources is not None
             return "they lacked memory or a tool, and the host's have changed" if is_known else None

@@ -70,7 +70,17 @@ class Currency:
         hyperfine = self._survey.resources and self._survey.resources.get("hyperfine")
         if planned.workload == "cold" and hyperfine and hyperfine != manifest.resources.get("hyperfine"):
             return self._differences[key] or "hyperfine changed"
-        return self._differences[key]
+        return _first([self._differences[key], *self._node_differences(manifest, planned)])
+
+    def _node_differences(self, manifest: Manifest, planned: Cell) -> Iterator[Difference]:
+        for position, name in enumerate(planned.hosts):
+            then, now = (each.nodes.get(name, Survey()) for each in (manifest, self._survey))
+            if any(then.conditions.get(key) != value for key, value in now.conditions.items()):
+                yield f"the machine or address of {name} changed"
+            for binary in filter(None, (planned.implementation, planned.library) if position else ()):
+                yield _of_binaries(
+                    f"on {name}, {binary}", then.fingerprints.get(binary), now.fingerprints.get(binary)
+                )
 
     def _match(self, stored: StoredCell, planned: Cell) -> Match:
         return Match(stored, self.difference(stored.run.manifest, stored.cell, planned))

@@ -8,6 +8,7 @@ from pqsigbench.building.blueprint import HARNESS, blueprint
 from pqsigbench.config.campaign import Campaign
 from pqsigbench.config.catalogue import Catalogue
 from pqsigbench.measuring.plan import plan, select_schemes
+from pqsigbench.raw.networks import NETWORK
 from pqsigbench.raw.schema import Cell
 from pqsigbench.raw.store import Run
 
@@ -43,10 +44,12 @@ class Experiment:
     def builds_for(self, cells: Sequence[Cell], runnable: Collection[str]) -> list[str]:
         """Not only their own, since a scheme's primary implementation depends on which of them build."""
 
+        compared = {cell.scheme for cell in cells if cell.workload != NETWORK}
+
         def of(scheme: str) -> list[str]:
-            return self.campaign.implementations(
-                scheme, self.catalogue, self.catalogue.signer(scheme, runnable)
-            )
+            primary = self.catalogue.signer(scheme, runnable)
+            names = self.campaign.implementations(scheme, self.catalogue, primary)
+            return names if scheme in compared else names[: names.index(primary) + 1]
 
         return _with_libraries(cells, of)
 

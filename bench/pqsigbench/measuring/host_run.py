@@ -21,11 +21,15 @@ from pqsigbench.measuring.coverage import Coverage
 from pqsigbench.measuring.experiment import Experiment
 from pqsigbench.measuring.failed_cells import FailedCells, Stage
 from pqsigbench.measuring.manifest import first_draft, withdrawing_earlier_cells
-from pqsigbench.measuring.schedule import Turn, schedule
+from pqsigbench.measuring.network_run import Site
+from pqsigbench.measuring.networks import Networks
+from pqsigbench.measuring.schedule import Turn, in_steps, schedule
 from pqsigbench.measuring.side_by_side import at_once, side_by_side
 from pqsigbench.measuring.staging import Draft, Staging
 from pqsigbench.paths import Results
+from pqsigbench.raw.networks import NETWORK
 from pqsigbench.raw.schema import FORMAT_VERSION, Cell, HostCheck, Manifest, Proof, Result, Round, Stretch
+from pqsigbench.workloads.network import BODY_BYTES, NODE
 
 
 @dataclass
@@ -42,6 +46,7 @@ class HostRun:
     on_progress: Callable[[str, int, int], None]
     """Called with the phase, the steps done and the steps in all."""
     on_failure: Callable[[Cell, HarnessReply], None]
+    networks: Networks
 
     def run(self) -> Manifest:
         """Returns the manifest of the finished run, whose rounds are staged."""
@@ -90,11 +95,16 @@ class HostRun:
                 )
             elif fault := withdrawn.get(cell.subject):
                 self._failed.add(cell, fault.stage, "fault", fault.reason)
-            elif cell.workload == "cold" and (lack := lack_of("hyperfine", self.described["tools"])):
+            elif lack := self._lack_for(cell):
                 self._failed.add(cell, "unsupported", "tool", lack)
             elif cell.threads > len(self.cores):
                 reason = f"it needs {cell.threads} cores, and the host has {len(self.cores)}"
                 self._failed.add(cell, "unsupported", "unsupported", reason)
+
+    def _lack_for(self, cell: Cell) -> str:
+        if cell.workload == NETWORK and not cell.hosts:
+            return self.agent.lack_of_namespaces()
+        return lack_of("hyperfine", self.described["tools"]) if cell.workload == "cold" else ""
 
     def _prove(self) -> None:
         provable = (
@@ -140,24 +150,48 @@ class HostRun:
         ready = self.agent.begin_rounds(self.cores, self._staging.last_ended_ns())
         stretch = Stretch(first_round=min(missing, default=total), cores=self.cores, after=None, **ready)
         self._save(sittings=[*earlier, stretch])
+        self._steps = sum(len(in_steps(each)) for each in rounds)
         # A second pass redoes a round whose file was damaged meanwhile.
         while missing:
-            for done, number in enumerate(missing, start=total - len(missing)):
-                self.on_progress("measuring", done, total)
-                self._run_round(number, [turn for turn in rounds[number] if turn.cell not in self._failed])
+            self._steps_done = self._steps - sum(len(in_steps(rounds[number])) for number in missing)
+            for number in missing:
+                self._run_round(number, rounds[number])
             missing = self._staging.missing_rounds()
         after = HostCheck(**self.agent.end_rounds(self.cores, self._corpus()))
         self._save(sittings=[*earlier, stretch.model_copy(update={"after": after})], ended=datetime.now(UTC))
-        self.on_progress("measuring", total, total)
+        self.on_progress("measuring", self._steps, self._steps)
 
     def _run_round(self, number: int, turns: list[Turn]) -> None:
-        with self._with_the_controller_idle():
-            self.agent.run_round([self._job(turn, number) for turn in turns])
-        # The controller may itself be in a round.
-        with locked(ROUND_LOCK, exclusive=False):
-            self._store_round(number, turns, self.agent.last_round())
+        results = self._staging.begun_results(number)
+        done, steps = {each.cell for each in results}, in_steps(turns)
+        for step in steps:
+            self.on_progress("measuring", self._steps_done, self._steps)
+            self._steps_done += 1
+            to_do = [turn for turn in step if turn.cell not in self._failed and turn.cell.id not in done]
+            with self._with_the_controller_idle():
+                replies = self._take(number, to_do)
+            # The controller may itself be in a round.
+            with locked(ROUND_LOCK, exclusive=False):
+                results += self._results_of(to_do, replies())
+                save = self._staging.save_round if step is steps[-1] else self._staging.save_begun_round
+                save(Round(format=FORMAT_VERSION, round=number, results=results))
 
-    def _store_round(self, number: int, turns: list[Turn], replies: list[HarnessReply]) -> None:
+    def _take(self, number: int, turns: list[Turn]) -> Callable[[], list[HarnessReply]]:
+        """Returns how to get their replies."""
+        jobs = [self._job(turn, number) for turn in turns]
+        if not turns or (cell := turns[0].cell).workload != NETWORK:
+            self.agent.run_round(jobs)
+            return self.agent.last_round
+        proof = next(
+            each for each in self._manifest.proofs if f"{each.scheme}/{each.implementation}" == cell.subject
+        )
+        own = Site(self.host.name, self.agent, self._built[NODE].path, jobs[0])
+        reply = self.networks.measure(
+            cell, own, proof.public_key_bytes + proof.max_signature_bytes + BODY_BYTES
+        )
+        return lambda: [reply]
+
+    def _results_of(self, turns: list[Turn], replies: list[HarnessReply]) -> list[Result]:
         results = []
         for turn, reply in zip(turns, replies, strict=True):
             self._note(turn.cell, "measure", reply)
@@ -167,7 +201,7 @@ class HostRun:
         # Save failures before the round, so that a kill in between leaves no failed cell looking valid.
         if len(results) < len(turns):
             self._save()
-        self._staging.save_round(Round(format=FORMAT_VERSION, round=number, results=results))
+        return results
 
     def _note(self, cell: Cell, stage: Stage, reply: HarnessReply) -> None:
         if reply.get("failed") not in (None, "unsupported"):
@@ -175,7 +209,7 @@ class HostRun:
         self._failed.note(cell, stage, reply)
 
     def _with_the_controller_idle(self) -> contextlib.AbstractContextManager[None]:
-        if not self._manifest.measurement or self.described["boot_id"] != machine.boot_id():
+        if not self._manifest.measurement or machine.boot_id() not in self.networks.boot_ids:
             return contextlib.nullcontext()
         waiting = "waiting while its machine provisions, fetches or seals for another host"
         return locked(ROUND_LOCK, on_wait=lambda: self.tell(waiting))
@@ -199,7 +233,7 @@ class HostRun:
         )
         if signer != cell.implementation:
             job["signer_module"], job["signer_algorithm"] = self._built[signer].path, algorithms[signer]
-        if cell.library in self._built:
+        if cell.library in self._built and cell.workload != NETWORK:
             job["interpreter"] = self._built[cell.library].path
         return job
 

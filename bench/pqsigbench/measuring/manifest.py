@@ -58,6 +58,7 @@ def first_draft(
         resources=survey.resources or {},
         conditions=survey.conditions,
         fingerprints=survey.fingerprints,
+        nodes=survey.nodes,
     )
 
 

@@ -7,8 +7,10 @@ from pqsigbench import workloads
 from pqsigbench.config.campaign import Campaign
 from pqsigbench.config.catalogue import Catalogue
 from pqsigbench.errors import UserError
+from pqsigbench.raw.networks import NETWORK
 from pqsigbench.raw.schema import START_UP_CALLS, Cell
 from pqsigbench.workloads.declaration import RepeatedCounts, Surroundings, Task
+from pqsigbench.workloads.network import Network
 from pqsigbench.workloads.tree_height import QRL_TREE, serves_only_the_sweep
 
 MAX_SAMPLES_PER_RUN = 100_000_000
@@ -26,9 +28,25 @@ def select_schemes(campaign: Campaign, catalogue: Catalogue, chosen: Sequence[st
     else:
         wanted = {name for name, each in catalogue.schemes.items() if each.added}
         wanted |= set(campaign.schemes or (n for n in catalogue.schemes if not serves_only_the_sweep(n)))
+    networks = _networks(campaign, wanted if chosen else None, catalogue)
+    if not campaign.workloads:
+        wanted = {name for each in networks for name in each.schemes} | set(sweeps.schemes)
     schemes = [name for name in catalogue.schemes if name in wanted]
     baseline = campaign.baseline if campaign.baseline in wanted else None
-    return campaign.model_copy(update={"schemes": schemes, "sweeps": sweeps, "baseline": baseline})
+    return campaign.model_copy(
+        update={"schemes": schemes, "sweeps": sweeps, "networks": networks, "baseline": baseline}
+    )
+
+
+def _networks(campaign: Campaign, chosen: set[str] | None, catalogue: Catalogue) -> list[Network]:
+    """In a campaign of networks alone, a chosen or added scheme that none names joins the first."""
+    lists = [list(each.schemes) for each in campaign.networks]
+    if not campaign.workloads:
+        wanted = chosen or {name for name, each in catalogue.schemes.items() if each.added}
+        lists[0] += sorted(wanted.difference(*lists))
+    kept = ([name for name in names if chosen is None or name in chosen] for names in lists)
+    pairs = zip(campaign.networks, kept, strict=True)
+    return [each.model_copy(update={"schemes": names}) for each, names in pairs if names]
 
 
 def plan(
@@ -62,6 +80,9 @@ def plan(
     turns += [(scheme, "swept") for scheme in campaign.sweeps.schemes]
     turns += [(str(task.scheme), "own") for task in tasks("own")]
     cells = [cell for turn in dict.fromkeys(turns) for cell in cells_of(*turn)]
+    for task in (task for each in campaign.networks for task in each.tasks(campaign.rounds)):
+        scheme = str(task.scheme)
+        cells.append(_cell(campaign, catalogue, scheme, catalogue.signer(scheme, runnable), task))
     if campaign.baseline:
         baseline = (campaign.baseline, catalogue.signer(campaign.baseline, runnable), "verify", None)
         cells += [
@@ -79,7 +100,8 @@ def plan(
 
 
 def _cell(campaign: Campaign, catalogue: Catalogue, scheme: str, implementation: str, task: Task) -> Cell:
-    bounds = campaign.bounds(scheme, implementation)
+    # A network's blocks must be full, however slow its scheme.
+    bounds = {} if task.workload == NETWORK else campaign.bounds(scheme, implementation)
     if sender_bounds := [bounds[key] for key in ("keys", "transactions") if key in bounds]:
         bounds["senders"] = min(sender_bounds)
     if "messages" in bounds:

@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from pqsigbench.raw.networks import NETWORK
 from pqsigbench.raw.schema import Cell
 
 
@@ -36,6 +37,13 @@ def schedule(cells: Sequence[Cell], rounds: int, seed: int) -> list[list[Turn]]:
         for number, block in turns.items():
             blocks[number].append(block)
     return [_shuffled(each, random.Random(f"{seed}/{number}")) for number, each in enumerate(blocks)]
+
+
+def in_steps(turns: Sequence[Turn]) -> list[list[Turn]]:
+    """A round's timings run in one go, and then each of its networks."""
+    networks = [[turn] for turn in turns if turn.cell.workload == NETWORK]
+    timings = [turn for turn in turns if turn.cell.workload != NETWORK]
+    return [timings, *networks] if timings or not networks else networks
 
 
 def _group(cell: Cell) -> str:

@@ -8,11 +8,12 @@ from pydantic import BaseModel, ValidationError
 
 from pqsigbench.atomic import write_atomically
 from pqsigbench.paths import Results
-from pqsigbench.raw.schema import Manifest, Round
+from pqsigbench.raw.schema import Manifest, Result, Round
 from pqsigbench.raw.seal import seal
 from pqsigbench.raw.store import Run
 
 _DRAFT = "draft.json"
+_BEGUN = "begun"
 
 
 class Draft(BaseModel):
@@ -43,12 +44,20 @@ class Staging:
     def save_round(self, finished: Round) -> None:
         write_atomically(self._path(finished.round), finished.model_dump_json(exclude_defaults=True))
 
+    def save_begun_round(self, begun: Round) -> None:
+        """A network takes minutes, so each is kept as soon as it ends."""
+        write_atomically(self._path(begun.round, _BEGUN), begun.model_dump_json(exclude_defaults=True))
+
+    def begun_results(self, number: int) -> list[Result]:
+        begun = self._round(number, _BEGUN)
+        return begun.results if begun else []
+
     def missing_rounds(self) -> list[int]:
         """Also those whose file is damaged."""
         return [number for number in range(self._rounds) if self._round(number) is None]
 
     def last_ended_ns(self) -> int:
-        staged = filter(None, map(self._round, range(self._rounds)))
+        staged = filter(None, (self._round(n) or self._round(n, _BEGUN) for n in range(self._rounds)))
         return max((result.ended_ns for each in staged for result in each.results), default=0)
 
     def seal(self, manifest: Manifest, *, compress: bool) -> Run:
@@ -58,10 +67,10 @@ class Staging:
         shutil.rmtree(self._folder, ignore_errors=True)
         return run
 
-    def _round(self, number: int) -> Round | None:
+    def _round(self, number: int, kind: str = "round") -> Round | None:
         with contextlib.suppress(FileNotFoundError, ValidationError):
-            return Round.model_validate_json(self._path(number).read_bytes())
+            return Round.model_validate_json(self._path(number, kind).read_bytes())
         return None
 
-    def _path(self, number: int) -> Path:
-        return self._folder / f"round-{number:04}.json"
+    def _path(self, number: int, kind: str = "round") -> Path:
+        return self._folder / f"{kind}-{number:04}.json"

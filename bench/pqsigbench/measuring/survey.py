@@ -13,6 +13,7 @@ from pqsigbench.hosts.inventory import Host
 from pqsigbench.hosts.ssh_failures import NEW_HOST_KEY
 from pqsigbench.measuring.experiment import Experiment
 from pqsigbench.raw.schema import Survey
+from pqsigbench.workloads.network import NODE
 
 HARDWARE = "hardware"
 _PATIENCE_SECONDS = 20
@@ -47,7 +48,7 @@ def ask(experiment: Experiment, host: Host, names: Iterable[str], last: Survey, 
                 # It answers, and lacks a compiler or a core. Its jobs mend that, or say why they cannot.
                 agent.describe()
                 return Asked(Survey(), builder.described["node"])
-            if _has_gaps(survey) and _could_be_provisioned(host, builder):
+            if _has_gaps(survey) and _could_be_provisioned(host, builder, survey):
                 survey = _with_its_gaps_open(survey)
             return Asked(survey, builder.described["node"])
     except HostFailedError as error:
@@ -71,10 +72,13 @@ def survey_of(host: Host, builder: Builder, builds: Mapping[str, Built | NotBuil
         "tuning": host.tune,
         **settings,
     }
+    resources = described["tools"] | described["memory_limits"]
+    if NODE in builds:
+        resources["user_namespaces"] = str(not builder.agent.lack_of_namespaces())
     return Survey(
         conditions={name: str(value) for name, value in conditions.items()},
         fingerprints={name: each.fingerprint for name, each in sorted(builds.items())},
-        resources=described["tools"] | described["memory_limits"],
+        resources=resources,
         cores=len(cores),
         inventory=entry_digest(host),
     )
@@ -94,7 +98,8 @@ def remembered(experiment: Experiment, host: Host, last: Survey) -> Survey:
 
 
 def entry_digest(host: Host) -> str:
-    entry = host.model_dump(mode="json", exclude={"name", "description", "python", "may_become", "slurm"})
+    unimportant = {"name", "description", "python", "may_become", "slurm", "node_address"}
+    entry = host.model_dump(mode="json", exclude=unimportant)
     if host.slurm is not None:
         entry["slurm"] = [host.slurm.get(key) for key in _NODE_SELECTION]
     elif host.local:
@@ -108,8 +113,11 @@ def _has_gaps(survey: Survey) -> bool:
     return lacks_a_tool or "hyperfine" not in (survey.resources or {})
 
 
-def _could_be_provisioned(host: Host, builder: Builder) -> bool:
-    purposes, script = provision.purposes_of(host), provision.SURVEY.read_bytes()
+def _could_be_provisioned(host: Host, builder: Builder, survey: Survey) -> bool:
+    purposes, script = (
+        provision.purposes_of(host, networks=NODE in survey.fingerprints),
+        provision.SURVEY.read_bytes(),
+    )
     found = builder.agent.survey_tools(provision.tools_catalogue(), purposes, host.may_become, payload=script)
     return bool(found["to_install"])
 

@@ -90,6 +90,11 @@ class Graph:
             return self._marked(self.receipt_of(planned, f"build/{name}") for name in planned.builds)
         return self._marked(sorted(Path(self.receipt_of(planned, "build/*")).parent.glob("*.json")))
 
+    def peer_inputs(self, wildcards: Any) -> list[str]:
+        """The builds of the other hosts of its networks. Their failure costs it only those networks."""
+        peers = [self.plan.hosts[name] for name in self.plan.hosts[wildcards.host].peers]
+        return self._marked(self.receipt_of(each, f"build/{name}") for each in peers for name in each.builds)
+
     def report_inputs(self, step: ReportStep) -> Callable[[Any], list[str]]:
         def inputs(_wildcards: Any) -> list[str]:
             hosts = () if step.after else self._hosts_in_the_graph

@@ -7,33 +7,36 @@ import contextlib
 import functools
 import time
 import traceback
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from pydantic import BaseModel
 
 from pqsigbench import sources
-from pqsigbench.agent.hashing import sha256_of
 from pqsigbench.agent.locks import ROUND_LOCK, locked
 from pqsigbench.agent.messages import HarnessReply
 from pqsigbench.building.blueprint import HARNESS, blueprint
 from pqsigbench.building.builder import Builder, Built, NotBuilt
 from pqsigbench.config.catalogue import load_catalogue
 from pqsigbench.errors import UserError, explain
-from pqsigbench.hosts.connection import HostFailedError, connect
+from pqsigbench.hosts.connection import HostFailedError
 from pqsigbench.hosts.inventory import Host
 from pqsigbench.hosts.provision import provision_host
 from pqsigbench.measuring.coverage import Coverage
 from pqsigbench.measuring.experiment import Experiment
 from pqsigbench.measuring.host_run import HostRun
+from pqsigbench.measuring.networks import Networks
+from pqsigbench.measuring.peers import Peer
 from pqsigbench.measuring.staging import Staging, drafts_of
 from pqsigbench.measuring.survey import Asked, survey_of
 from pqsigbench.pipeline.job_log import JobLog
-from pqsigbench.pipeline.notes import note_answer, note_failure
+from pqsigbench.pipeline.machines import Machines
+from pqsigbench.pipeline.notes import forget_failure, note_answer, note_failure
 from pqsigbench.pipeline.options import Options
 from pqsigbench.pipeline.study_plan import StudyPlan, runs_of
 from pqsigbench.raw.schema import Cell
 from pqsigbench.raw.store import Run, find_runs
+from pqsigbench.workloads.network import NODE
 
 _WORTH_MENTIONING_SECONDS = 3
 
@@ -55,6 +58,7 @@ class HostJobs:
     def __init__(self, options: Options, configs: Path, plan: StudyPlan) -> None:
         self._options, self._plan, self._results = options, plan, options.folders
         self._catalogue = load_catalogue(configs)
+        self._machines = Machines(options, plan, self._catalogue)
 
     def run(
         self, stage: str, host: str, job: Callable[[Receipt], None], receipt: Receipt, log: JobLog
@@ -96,12 +100,17 @@ class HostJobs:
         host, options = self._plan.hosts[name].host, self._options
         with _between_rounds(log):
             if reason := provision_host(
-                options.inventory, host, log.path, options.host_timeout_seconds, log.say
+                options.inventory,
+                host,
+                log.path,
+                options.host_timeout_seconds,
+                log.say,
+                networks=NODE in self._plan.hosts[name].builds,
             ):
                 raise HostFailedError(reason)
 
     def build(self, name: str, target: str, log: JobLog, receipt: Receipt) -> None:
-        with self._builder(name, log) as builder, self._machine(builder, log, alone=False):
+        with self._machines.builder(name, log) as builder, self._machines.turn(builder, log, alone=False):
             for finding in builder.tool_findings if target == HARNESS else ():
                 if not finding.blocks:
                     log.say(finding.message)
@@ -110,6 +119,9 @@ class HostJobs:
     def measure(self, name: str, log: JobLog, receipt: Receipt) -> None:
         """Plans again with what the host has built, and measures the cells that it then lacks."""
         planned, campaign = self._plan.hosts[name], self._plan.campaign
+        if not planned.has_cells:
+            forget_failure(self._results, name)
+            return
         experiment = Experiment(self._results.campaign, campaign, self._catalogue, self._options.schemes)
         with _between_rounds(log):
             runs = runs_of(name, find_runs(self._results.raw).runs, self._results)
@@ -133,18 +145,18 @@ class HostJobs:
     ) -> Coverage:
         """Adds it to `runs`, if the host needs one. Returns what they then cover."""
         campaign, drafts = experiment.campaign, drafts_of(self._results, host.name)
-        with (
-            self._builder(host.name, log) as builder,
-            self._machine(builder, log, alone=campaign.measurement),
-        ):
-            builder.agent.come_to_rest()
-            found = builder.find(
-                map(experiment.blueprint, experiment.implementations(experiment.widest(runs)))
-            )
+        planned = self._plan.hosts[host.name]
+        plans = [*map(experiment.blueprint, experiment.implementations(experiment.widest(runs)))]
+        with self._machines.taken(planned, plans, log, alone=campaign.measurement) as (builder, peers):
+            found = builder.find(plans)
+            nodes = planned.nodes | {
+                name: each.survey for name, each in peers.items() if isinstance(each, Peer)
+            }
             builds: dict[str, Built | NotBuilt] = {}
             # The build jobs have made these. Asking again checks each binary, and serves another node.
             while True:
-                asked = Asked(survey_of(host, builder, found | builds), builder.described["node"])
+                survey = survey_of(host, builder, found | builds).model_copy(update={"nodes": nodes})
+                asked = Asked(survey, builder.described["node"])
                 coverage = Coverage(experiment, host, runs, asked, repeat=repeat, drafts=drafts)
                 if not (targets := [each for each in coverage.builds if each not in builds]):
                     break
@@ -165,6 +177,7 @@ class HostJobs:
                 log.say,
                 log.progress,
                 functools.partial(_tell_of_failure, log),
+                Networks(campaign, host, builder.described["boot_id"], peers, log.say, log.write),
             ).run()
         with _between_rounds(log):
             runs.append(
@@ -173,25 +186,12 @@ class HostJobs:
         log.say(f"sealed {runs[-1].folder}")
         return Coverage(experiment, host, runs, asked)
 
-    @contextlib.contextmanager
-    def _builder(self, name: str, log: JobLog) -> Iterator[Builder]:
-        host = self._plan.hosts[name].host
-        with connect(host, log.say, self._options.host_timeout_seconds) as agent:
-            yield Builder(self._catalogue, host, agent, agent.describe(), log.say)
-
-    def _machine(
-        self, builder: Builder, log: JobLog, *, alone: bool
-    ) -> contextlib.AbstractContextManager[None]:
-        """Two names for one machine take turns, even where they see different file systems."""
-        lock = (
-            self._results.work.parent / ".machines" / f"{sha256_of(builder.described['boot_id'])[:16]}.lock"
-        )
-        return locked(
-            lock, exclusive=alone, on_wait=lambda: log.say("waiting for another host on the same machine")
-        )
-
     def _build(self, builder: Builder, target: str, log: JobLog, receipt: Receipt) -> Built | NotBuilt:
+        # A source that was not fetched is no failure where the host could not have built it.
         if target in receipt.not_built:
+            obstacle = builder.obstacle(blueprint(self._catalogue, target))
+            if obstacle and obstacle.unsupported:
+                receipt.not_built[target] = obstacle
             return receipt.not_built[target]
         started = time.monotonic()
         outcome = builder.build(target)

@@ -19,6 +19,10 @@ from pqsigbench.raw.selection import read_answers
 
 def note_answer(results: Results, host: str, answer: Answer) -> None:
     write_answers(results, {host: answer})
+    forget_failure(results, host)
+
+
+def forget_failure(results: Results, host: str) -> None:
     (results.host_failures / f"{host}.json").unlink(missing_ok=True)
 
 

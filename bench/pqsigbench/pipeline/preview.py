@@ -25,6 +25,9 @@ def describe_study(experiment: Experiment) -> str:
 
 def describe_host(experiment: Experiment, host: Host, coverage: Coverage, asked: Asked) -> str:
     """One line: what is measured and why, what is built, and what is left as it is."""
+    if not coverage.planned:
+        is_peer = any(host.name.lower() in (each.hosts or ()) for each in coverage.campaign.networks)
+        return f"  {host.name}: {'a node of a network' if is_peer else 'has nothing to measure'}"
     parts = [*_measuring(experiment, coverage), *_building(coverage, asked)] or ["has a current run"]
     if asked.why_not:
         parts.append(f"not checked, as {asked.why_not.rstrip('.')}")

@@ -1,7 +1,8 @@
 """What one invocation has to do for each host. Making it asks the hosts, and writes nothing in the study."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import replace
 from pathlib import Path
 from typing import Self
 
@@ -10,9 +11,11 @@ from pydantic import BaseModel
 from pqsigbench.building.blueprint import HARNESS
 from pqsigbench.config.campaign import Campaign, find_campaign, load_campaign
 from pqsigbench.config.catalogue import Catalogue, load_catalogue
+from pqsigbench.errors import UserError
 from pqsigbench.hosts.inventory import Host, choose, read_inventory, require_usable
 from pqsigbench.measuring.coverage import Coverage
 from pqsigbench.measuring.experiment import Experiment
+from pqsigbench.measuring.peers import as_a_node, hosts_named
 from pqsigbench.measuring.staging import drafts_of
 from pqsigbench.measuring.survey import Asked, ask, remembered
 from pqsigbench.paths import Results
@@ -21,6 +24,7 @@ from pqsigbench.pipeline.preview import describe_host, describe_study, describe_
 from pqsigbench.raw.schema import Answer, Survey
 from pqsigbench.raw.selection import host_of, read_answers
 from pqsigbench.raw.store import Run, find_runs
+from pqsigbench.workloads.network import NODE
 
 _LOGINS_AT_ONCE = 16
 Forced = Callable[[str, str], bool]
@@ -32,6 +36,12 @@ class HostPlan(BaseModel, frozen=True):
     host: Host
     repeat: bool
     builds: list[str]
+    has_cells: bool = True
+    """If not, it is at most a node of another host's network."""
+    nodes: dict[str, Survey] = {}
+    """As they told of themselves, for the hosts of its networks across the inventory."""
+    peers: dict[str, list[str]] = {}
+    """Those of them that its run may need, with what each must build."""
 
     @property
     def pending(self) -> bool:
@@ -56,6 +66,7 @@ class StudyPlan(BaseModel, frozen=True):
         begun = _begun.pop((options, configs), None)
         planner = begun.result() if begun else _Planner(options, configs)
         hosts = {host.name: planner.plan(host, asked, forced) for host, asked in planner.asked}
+        hosts = {name: _with_builds_as_a_peer(each, hosts.values()) for name, each in hosts.items()}
         listed = planner.listed
         left_out = [name for name in listed if name not in hosts]
         for name in planner.noted.keys() - hosts.keys():
@@ -81,6 +92,11 @@ class StudyPlan(BaseModel, frozen=True):
         return [each for each in self.hosts.values() if each.pending]
 
 
+def _with_builds_as_a_peer(planned: HostPlan, all_hosts: Iterable[HostPlan]) -> HostPlan:
+    more = [name for each in all_hosts for name in each.peers.get(planned.host.name, ())]
+    return planned.model_copy(update={"builds": list(dict.fromkeys([*planned.builds, *more]))})
+
+
 def begin_asking(options: Options, configs: Path) -> None:
     """For the next plan with these options. Ansible and the hosts then answer while Snakemake loads."""
     _begun[options, configs] = ThreadPoolExecutor(1).submit(_Planner, options, configs)
@@ -100,6 +116,9 @@ class _Planner:
             }
             self.listed = inventory.result()
             chosen = require_usable(choose(self.listed, options.hosts))
+            self._nodes = hosts_named(
+                [name for each in campaign.networks for name in each.hosts or ()], self.listed
+            )
             self.asked = list(zip(chosen, meanwhile.map(self._ask, chosen), strict=True))
         self.answers: dict[str, Answer] = {}
         self.lines: list[str] = []
@@ -111,29 +130,55 @@ class _Planner:
     def _ask(self, host: Host) -> Asked:
         """A host without results has all to do, whatever it would say. This machine costs no login."""
         runs, is_here = self._runs(host.name), host.local and not host.command_prefix
-        if not (runs or is_here or drafts_of(self._results, host.name)):
+        if not (runs or is_here or host.name.lower() in self._nodes or drafts_of(self._results, host.name)):
             return Asked(Survey())
         names = self.experiment.implementations(self.experiment.widest(runs))
         return ask(self.experiment, host, names, self._last_survey(host), self._options.host_timeout_seconds)
 
     def plan(self, host: Host, asked: Asked, forced: Forced) -> HostPlan:
         repeat = self._options.repeat or forced("measure", host.name)
-        drafts = drafts_of(self._results, host.name)
+        drafts, asked = drafts_of(self._results, host.name), self._with_its_nodes(host, asked)
         coverage = Coverage(self.experiment, host, self._runs(host.name), asked, repeat=repeat, drafts=drafts)
         rebuild = any(forced(rule, host.name) for rule in ("provision", "fetch", "build"))
         builds = coverage.builds_for(coverage.planned) if rebuild else coverage.builds
         self._note(host, coverage, asked, is_final=not builds)
         self.lines.append(describe_host(self.experiment, host, coverage, asked))
-        if asked.why_not and not builds:
+        if asked.why_not and coverage.planned and not builds:
             self.unchecked.append(describe_unchecked(host, asked))
         return HostPlan(
-            host=host, repeat=repeat, builds=list(dict.fromkeys([HARNESS, *builds])) if builds else []
+            host=host,
+            repeat=repeat,
+            builds=list(dict.fromkeys([HARNESS, *builds])) if builds else [],
+            has_cells=bool(coverage.planned),
+            nodes=asked.survey.nodes,
+            peers=self._peers(host, coverage),
         )
+
+    def _with_its_nodes(self, host: Host, asked: Asked) -> Asked:
+        """A peer that cannot be asked, or was not chosen, is taken to be as it was."""
+        own = (each.hosts for each in self.experiment.campaign.networks if each.hosts)
+        told = {each.name.lower(): said.survey for each, said in self.asked if not said.why_not}
+        last, nodes = self._last_survey(host).nodes, {}
+        for name in (name for names in own if names[0] == host.name.lower() for name in names):
+            known = Survey() if name == host.name.lower() else told.get(name, last.get(name, Survey()))
+            nodes[name] = as_a_node(self._nodes[name], known)
+        return replace(asked, survey=asked.survey.model_copy(update={"nodes": nodes}))
+
+    def _peers(self, host: Host, coverage: Coverage) -> dict[str, list[str]]:
+        needs: dict[str, list[str]] = {}
+        for cell in coverage.across_hosts:
+            for peer in (self._nodes[name].name for name in cell.hosts[1:]):
+                needs.setdefault(peer, []).extend([HARNESS, cell.implementation, NODE])
+        if left_out := sorted(needs.keys() - {each.name for each, _ in self.asked}):
+            raise UserError(
+                f"A network of {host.name} also needs {', '.join(left_out)}. Choose all of its hosts."
+            )
+        return needs
 
     def review(self, host: Host) -> None:
         """Of a host that was not chosen, and so is not asked."""
         asked = Asked(remembered(self.experiment, host, self._last_survey(host)), why_not="it was not chosen")
-        coverage = Coverage(self.experiment, host, self._runs(host.name), asked)
+        coverage = Coverage(self.experiment, host, self._runs(host.name), self._with_its_nodes(host, asked))
         self._note(host, coverage, asked, is_final=not (coverage.lacking or coverage.undecided))
 
     def _last_survey(self, host: Host) -> Survey:
@@ -141,7 +186,10 @@ class _Planner:
 
     def _note(self, host: Host, coverage: Coverage, asked: Asked, *, is_final: bool) -> None:
         """Until its jobs have ended, a host keeps its last answer, marked if that is outdated."""
-        if is_final:
+        if not coverage.planned:
+            if noted := self.noted.get(host.name):
+                self.answers[host.name] = noted.model_copy(update={"standing": "unlisted"})
+        elif is_final:
             last = {"survey": self._last_survey(host)} if asked.why_not else {}
             self.answers[host.name] = coverage.answer.model_copy(update=last)
         elif noted := self.noted.get(host.name):

@@ -3,17 +3,16 @@
 from datetime import datetime
 from typing import Any, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, model_validator
+from pydantic import model_validator
+
+from pqsigbench.raw.networks import NetworkRecord
+from pqsigbench.raw.record import Record
 
 FORMAT_VERSION = 1
 # A library sets itself up in these: liboqs's first XMSS verification takes as long as five later ones.
 START_UP_CALLS = 3
 
 Scalar = bool | int | float | str
-
-
-class Record(BaseModel):
-    model_config = ConfigDict(frozen=True, use_attribute_docstrings=True)
 
 
 class Machine(Record):
@@ -74,12 +73,12 @@ class Stretch(Record):
 
 class SourceRecord(Record):
     origin: str
-    """`crate`, `pypi`, `git` or `folder`."""
+    """`crate`, `pypi`, `go`, `git` or `folder`."""
     package: str | None
     version: str | None
     """The package's version, or the git commit."""
     sha256: str
-    """Of the archive, or of a folder's contents."""
+    """Of the archive, of a folder's contents, or of the files that pin Go modules."""
 
 
 class SchemeRecord(Record):
@@ -195,6 +194,11 @@ class Cell(Record):
         return int(self.parameters.get("threads", 1))
 
     @property
+    def hosts(self) -> list[str]:
+        """Of a network across the inventory, in lower case. The first holds its runs."""
+        return str(self.parameters["hosts"]).split(",") if "hosts" in self.parameters else []
+
+    @property
     def code(self) -> str:
         """Its key in the manifest's `subject_digests`."""
         return f"{self.subject}+{self.library}" if self.library else self.subject
@@ -208,7 +212,7 @@ class Failure(Record):
     """`unsupported` is no fault: the host or the module lacks something that the cell needs."""
     reason: str
     kind: str = ""
-    """`fault`, `unsupported`, `build`, `time`, `memory`, `tool` or `threads`. It decides on a new try."""
+    """`fault`, `unsupported`, `build`, `time`, `memory`, `tool`, `threads` or `network`."""
 
 
 class KeptCells(Record):
@@ -235,6 +239,20 @@ class Fingerprint(Record):
     """A digest of all that went into the binary but the list of the algorithms that it holds."""
     obstacle: str = ""
     """Without a binary: `host`, `tool`, `source` or `compiler`, a colon, and a digest of the cause."""
+
+
+class Survey(Record):
+    """What a host told of itself. What is absent is not known."""
+
+    conditions: dict[str, str] = {}
+    fingerprints: dict[str, Fingerprint] = {}
+    resources: dict[str, str] | None = None
+    """All three as in a manifest."""
+    cores: int | None = None
+    inventory: str = ""
+    """A few digits of a digest of the host's entry: enough to see a change, too few to tell its address."""
+    nodes: dict[str, "Survey"] = {}
+    """Of each host of its networks across the inventory: its conditions, binaries and address's digest."""
 
 
 class Manifest(Record):
@@ -285,6 +303,8 @@ class Manifest(Record):
     """What decides times beside the binaries and the work: hardware, kernel, cores, governor and the like."""
     fingerprints: dict[str, Fingerprint] = {}
     """By implementation, and `harness`. With `conditions`, they tell whether a cell is current."""
+    nodes: dict[str, Survey] = {}
+    """The same, for each host of its networks across the inventory."""
 
     @property
     def name(self) -> str:
@@ -335,6 +355,7 @@ class Result(Record):
     series: dict[str, Series]
     hyperfine: dict[str, Any] | None = None
     """hyperfine's own JSON, for the `cold` workload."""
+    network: NetworkRecord | None = None
 
 
 class Round(Record):
@@ -343,18 +364,6 @@ class Round(Record):
     format: int
     round: int
     results: list[Result]
-
-
-class Survey(Record):
-    """What a host told of itself. What is absent is not known."""
-
-    conditions: dict[str, str] = {}
-    fingerprints: dict[str, Fingerprint] = {}
-    resources: dict[str, str] | None = None
-    """All three as in a manifest."""
-    cores: int | None = None
-    inventory: str = ""
-    """A few digits of a digest of the host's entry: enough to see a change, too few to tell its address."""
 
 
 Standing = Literal["current", "outdated", "unlisted"]

@@ -1,4 +1,4 @@
-"""Running cargo, pip and git."""
+"""Running cargo, pip, go and git."""
 
 import os
 import subprocess

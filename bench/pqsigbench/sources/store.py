@@ -13,7 +13,7 @@ from pqsigbench.agent.locks import locked
 from pqsigbench.config.sources import Source
 from pqsigbench.paths import cache_dir
 from pqsigbench.raw.schema import SourceRecord
-from pqsigbench.sources import git
+from pqsigbench.sources import git, go_modules
 from pqsigbench.sources.clients import FetchError
 from pqsigbench.sources.contents import Contents, digest, read_archive, write_folder
 from pqsigbench.sources.packages import crate_archive, pypi_archive
@@ -63,6 +63,8 @@ def _state(source: Source) -> str:
         return digest(read_parts(source, source.path(origin.folder)))
     if origin.git and origin.revision:
         return git.resolve(_repository(source, origin.git), origin.revision)
+    if origin.go_modules_of:
+        return digest(go_modules.wanted(origin.go_modules_of))
     return str(origin.sha256)
 
 
@@ -109,6 +111,10 @@ def _obtain(source: Source, state: str) -> tuple[Contents, SourceRecord]:
             git.add_submodules(top, named_folders(source, top), partial(is_omitted, source, top))
             contents = read_parts(source, top)
         return contents, SourceRecord(origin="git", package=None, version=commit, sha256=digest(contents))
+    if origin.go_modules_of:
+        package, version = go_modules.main_requirement(pinned := go_modules.wanted(origin.go_modules_of))
+        record = SourceRecord(origin="go", package=package, version=version, sha256=state)
+        return go_modules.vendored_modules(pinned), record
     kind, download = ("crate", crate_archive) if origin.crate else ("pypi", pypi_archive)
     package, version = str(origin.crate or origin.pypi), str(origin.version)
     contents = read_archive(download(package, version, state), origin.subfolder, source.omit)

@@ -65,7 +65,13 @@ def names(tools: list[dict[str, Any]]) -> str:
 def search_path() -> str:
     """The same folders as the agent searches."""
     preferred = [Path.home() / ".cargo/bin", *sorted(Path("/usr/lib").glob("rust-1.*/bin"), reverse=True)]
-    folders = [*map(str, preferred), *os.get_exec_path(), "/opt/homebrew/bin", "/usr/local/bin"]
+    folders = [
+        *map(str, preferred),
+        *os.get_exec_path(),
+        "/opt/homebrew/bin",
+        "/usr/local/bin",
+        "/usr/local/go/bin",
+    ]
     return os.pathsep.join(folder for folder in dict.fromkeys(folders) if os.access(folder, os.X_OK))
 
 
@@ -90,7 +96,8 @@ def _is_present(tool: dict[str, Any]) -> bool:
         and (not tex or len((_output("kpsewhich", *tex) or "").splitlines()) == len(tex))
         and (
             "at_least" not in tool
-            or _version(_output(commands[-1], "--version")) >= _version(tool["at_least"])
+            or _version(_output(commands[-1], tool.get("asked_with", "--version")))
+            >= _version(tool["at_least"])
         )
     )
 

@@ -27,10 +27,17 @@ tools_versions:
     newest: "1.96"
     costs: the implementations in Rust
     fix: install a newer one with rustup
+  go:
+    name: Go
+    oldest: &oldest_go "1.25"
+    newest: "1.26"
+    costs: the networks
+    fix: install it in /usr/local/go, or put conda-forge's `go` first on PATH
 
 # Every tool, the purposes that need it, how to see that it is there, and the packages that bring it.
 #
 # Purposes   measure: every host. build, compile: where native code is built, and with the system's compiler.
+#            network: where a campaign's networks run.
 #            cross-ARCHITECTURE: the controller, for a host that does not build.
 #            report, fetch, test: the controller.
 # Present if it has all of: commands (on PATH), headers, files (patterns), tex (files that TeX finds).
@@ -72,6 +79,14 @@ tools_catalogue:
       ubuntu-24.04: [cargo-1.89]
       dnf: [cargo]
       brew: [rust]
+  - name: Go
+    purposes: [network]
+    commands: [go]
+    asked_with: version
+    at_least: *oldest_go
+    # Without it, only the networks are left out. Debian's own is too old.
+    optional: true
+    packages: {ubuntu-26.04: [golang-go], dnf: [golang]}
 
   - name: OpenSSL's headers
     purposes: [measure]

@@ -15,6 +15,9 @@ MAX_CPU_NUMBER = 8191
 MAX_DESCRIPTION_LENGTH = 500
 _PREFIX = "pqsigbench_"
 _CPU_SPAN = re.compile(r"(\d{1,9})(?:-(\d{1,9}))?")
+_NODE_ADDRESS = re.compile(
+    r"(?P<name>[\w.-]+|\[[\da-f:.]+\]|[\da-f]*(:[\da-f.]*){2,}$)(:(?P<port>\d{1,5}))?", re.A | re.I
+)
 _SLURM_NAME = r"\w[\w.,:+@=-]*"
 _WHOLE_NUMBER = r"[1-9][0-9]{0,8}"
 _SLURM_FORMS = {
@@ -133,6 +136,15 @@ def _argument(value: object) -> str:
     return str(value) if isinstance(value, int) and not isinstance(value, bool) else _text(value)
 
 
+def _node_address(value: object) -> tuple[str, int]:
+    found = _NODE_ADDRESS.fullmatch(_text(value).strip())
+    if not found or int(found["port"] or 0) > 65_535:
+        raise ValueError(
+            f"'{value}' is no address. Write it like 10.0.0.5, 10.0.0.5:26656 or '[fd00::5]:26656'."
+        )
+    return found["name"].strip("[]"), int(found["port"] or 0)
+
+
 def _slurm(value: object) -> dict[str, str]:
     if not isinstance(value, dict):
         raise ValueError("must be a mapping, like {partition: short, constraint: icelake}.")
@@ -157,5 +169,6 @@ _SETTINGS: dict[str, Callable[[object], Any]] = {
     "cross_compile": _flag,
     "tune": _flag,
     "workdir": _text,
+    "node_address": _node_address,
     "slurm": _slurm,
 }

@@ -1,0 +1,64 @@
+"""The raw format's record of one run of a network. All times are on a host's clock, and so are slowed."""
+
+from pqsigbench.raw.record import Record
+
+NETWORK = "network"
+"""The workload of its cells."""
+
+
+class BlockEvents(Record):
+    """One block as one node saw it. Times and totals count from that node's start."""
+
+    height: int
+    round: int
+    """In which it was decided; 0 is the first."""
+    transactions: int
+    transaction_bytes: int
+    started_ns: int | None
+    """Of its first round. Null if the node was catching up."""
+    received_ns: int | None
+    """When the last whole proposal had arrived."""
+    committed_ns: int
+    processor_ns: int
+    sent_bytes: dict[str, int]
+    """Of CometBFT's messages, without encryption or TCP: `blocks`, `gossip`, `votes` and `other`."""
+    application_hash: str
+
+
+class LinkProbe(Record):
+    """Of the link from the next node, before the run. All nodes measure at once."""
+
+    round_trips_ns: list[int]
+    bytes: int
+    """Of payload that arrived within `ns`."""
+    ns: int
+
+
+class Node(Record):
+    link: LinkProbe
+    forgeries_refused: int
+    """Proposed blocks with a bad signature that it voted against."""
+    blocks: list[BlockEvents]
+    """Each height, from 1. The cell's `warmup` says how many of the first enter no statistic."""
+
+
+class Strain(Record):
+    """How hard the one machine worked while its nodes ran."""
+
+    elapsed_ns: int
+    processor_ns: int
+    """Of all nodes and the delay line."""
+    packets: int
+    late_ns: int
+    """By how much the delay line passed them on late, in total."""
+    dropped: int
+
+
+class NetworkRecord(Record):
+    slowdown: float
+    """Rates were divided by it, and delays and timeouts multiplied."""
+    nodes: list[Node]
+    machines: int = 1
+    """That the nodes ran on. Hosts of the inventory may be one machine."""
+    strain: Strain | None = None
+    """Null where each node has a host of its own."""

@@ -1,0 +1,88 @@
+"""A network of CometBFT validators. Networks stand in a campaign's own list, and each names its schemes."""
+
+from collections.abc import Iterator
+from typing import Annotated, Literal, Self
+
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
+
+from pqsigbench.config.catalogue_entries import Scheme
+from pqsigbench.config.files import Settings
+from pqsigbench.config.values import Count, Number, SchemeId, lower
+from pqsigbench.raw.networks import NETWORK
+from pqsigbench.workloads.declaration import Counts, Parameters, Rounds, Size, Task
+
+NODE = "cometbft"
+"""The entry of the catalogue's `implementations` that builds a node."""
+MOST_NODES = 64
+BODY_BYTES = 96
+"""Of a transaction, beside its sender's key and its signature."""
+WARM_UP_BLOCKS = 3
+"""The first carries the forgery, and the others let the queues settle."""
+# CometBFT 0.40's own limit, and what it keeps free for the header and for the longest vote of each validator.
+_LARGEST_BLOCK = 100 * 2**20
+_HEADER_BYTES, _BYTES_FOR_A_VOTE = 731, 3_358
+_OF_THE_LINK = ("bandwidth_mbit_per_second", "hop_latency_ms")
+
+
+def reserved_bytes(nodes: int) -> int:
+    """Of a block's limit, which no transaction may take."""
+    return _HEADER_BYTES + nodes * _BYTES_FOR_A_VOTE
+
+
+def _each_once(names: list[str]) -> list[str]:
+    if twice := [name for name in names if names.count(name) > 1]:
+        raise ValueError(f"'{twice[0]}' is named twice, and a host is one node")
+    return names
+
+
+HostName = Annotated[str, BeforeValidator(lower)]
+HostNames = Annotated[list[HostName], Field(min_length=2, max_length=MOST_NODES), AfterValidator(_each_once)]
+
+
+class Network(Settings):
+    schemes: Annotated[list[SchemeId], Field(min_length=1)]
+    nodes: Annotated[Count, Field(ge=2, le=MOST_NODES)] | None = None
+    bandwidth_mbit_per_second: Annotated[Number, Field(ge=0.1, le=100_000)] | None = None
+    hop_latency_ms: Annotated[Number, Field(ge=0, le=1_000)] | None = None
+    block_bytes: Annotated[Count, Field(le=_LARGEST_BLOCK)]
+    vote_scheme: Annotated[Literal["ed25519", "ml-dsa-65"], BeforeValidator(lower)] = "ed25519"
+    blocks: Annotated[Count, Field(ge=1, le=1_000)] = 10
+    slowdown: Annotated[Number, Field(ge=1, le=1_000)] | None = None
+    """By default, what the host needs."""
+    rounds: Rounds | None = None
+    hosts: HostNames | None = None
+
+    @model_validator(mode="after")
+    def _can_run(self) -> Self:
+        if self.hosts and self.nodes not in (None, len(self.hosts)):
+            raise ValueError(f"nodes: {self.nodes}, but `hosts` names {len(self.hosts)}. Remove `nodes`")
+        if self.hosts and self.slowdown not in (None, 1):
+            raise ValueError("slowdown cannot go with `hosts`, whose links run in real time. Remove it")
+        if not self.hosts and (missing := [k for k in ("nodes", *_OF_THE_LINK) if getattr(self, k) is None]):
+            raise ValueError(f"a network on one machine needs {' and '.join(missing)}. Or name its `hosts`")
+        if self.block_bytes <= (reserved := reserved_bytes(self.size)):
+            raise ValueError(
+                f"block_bytes leaves no room for a transaction: CometBFT keeps {reserved:,} bytes for the "
+                f"header and the votes of {self.size} validators. Raise it"
+            )
+        return self
+
+    @property
+    def size(self) -> int:
+        return self.nodes or len(self.hosts or ())
+
+    def tasks(self, rounds: int) -> Iterator[Task]:
+        """A sample is one run of the network."""
+        parameters = {"nodes": self.size} | self.model_dump(
+            exclude={"schemes", "nodes", "rounds", "hosts"}, exclude_none=True
+        )
+        if self.hosts:
+            parameters |= {"slowdown": 1.0, "hosts": ",".join(self.hosts)}
+        counts = Counts(samples=min(self.rounds or rounds, rounds), warmup=WARM_UP_BLOCKS)
+        for scheme in self.schemes:
+            yield Task(NETWORK, parameters, counts, scheme=scheme, library=NODE, size=_load_size)
+
+
+def _load_size(parameters: Parameters, _: Scheme) -> Size:
+    blocks = int(parameters["blocks"]) + WARM_UP_BLOCKS + 1
+    return Size("its signed transactions", blocks * int(parameters["block_bytes"]), 2**30)
