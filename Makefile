@@ -3,6 +3,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/ready
 CHAIN_CODE := .venv/chain-code
+GO := .venv/go
 PROVISION := $(BIN)/python -m pqsigbench.hosts.provision --for
 NATIVE := $(BIN)/python -m pqsigbench_testing.native
 # One more worker than the two cores that it is sized for, as many tests wait for a host or for Slurm.
@@ -20,7 +21,8 @@ paper: $(READY)
 
 test: lint test-native test-python
 
-test-full: test-tools chain-code
+test-full: export PATH := $(CURDIR)/$(GO)/bin:$(PATH)
+test-full: test-tools chain-code $(GO)/bin/go
 	$(NATIVE) test-full
 	$(PYTEST) -m slow
 
@@ -47,6 +49,10 @@ $(CHAIN_CODE)/ready: bench/pqsigbench_testing/chain_code/requirements.lock $(REA
 	$(BIN)/python -m venv --clear $(CHAIN_CODE)
 	$(CHAIN_CODE)/bin/pip install --quiet --no-compile --require-hashes --requirement $<
 	@touch $@
+
+$(GO)/bin/go: | test-tools
+	rm -rf $(GO)
+	$(BIN)/python -m pqsigbench_testing.go.toolchain $(GO)
 
 $(READY): requirements.lock pyproject.toml
 	@$(PYTHON) bench/check_python.py

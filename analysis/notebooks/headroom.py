@@ -4,8 +4,8 @@
 # A chain limits its rate by its rules on blocks, transactions and votes, and by a node's link and processor.
 # A scheme's rate is shown as a share of *today's*, which the same chain carries with its present scheme.
 # *Headroom* is the rate over the one that is required, so below 1 the target is missed. This is a model on
-# top of measured times: no network was measured, and every post-quantum row is hypothetical. For another
-# host, write `open_host("NAME")`.
+# top of measured times, and every post-quantum row is hypothetical. For another host, write
+# `open_host("NAME")`.
 
 # %%
 from pqsigbench_analysis.notebook import introduce, on_every_host, open_host, plot, say, show, to_paper

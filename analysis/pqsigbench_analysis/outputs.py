@@ -7,7 +7,7 @@ from pqsigbench_analysis.figures.build import INDEX, INDEX_OF_CHAINS, OF_CHAINS,
 from pqsigbench_analysis.paper.floats import TEX_FILES
 from pqsigbench_analysis.tabulation.measured import MEASURED
 
-NOTEBOOKS = ("operations", "blocks", "headroom", "tables", "figures")
+NOTEBOOKS = ("operations", "blocks", "networks", "headroom", "tables", "figures")
 
 
 def _files(folder: str, names: Iterable[str], *suffixes: str) -> list[str]:

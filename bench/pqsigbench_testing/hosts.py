@@ -69,20 +69,26 @@ class SshHost:
 
 @contextmanager
 def ssh_host(
-    folder: Path, enter: list[str] | None = None, *, hangs: bool = False, inside: Sequence[str] = ()
+    folder: Path,
+    enter: list[str] | None = None,
+    *,
+    hangs: bool = False,
+    inside: Sequence[str] = (),
+    address: str = _LOOPBACK,
 ) -> Iterator[SshHost]:
     """This machine, reached by SSH with a home of its own.
 
     `enter` is a command that runs every session, and `inside` one that runs the server, such as a cluster's
-    `enter`. A host that `hangs` accepts the login, and then never answers.
+    `enter`, or that of a namespace with this `address`. A host that `hangs` accepts the login, and then
+    never answers.
     """
     if not _SSHD.exists() or sys.platform != "linux":
         unavailable(f"test hosts need Linux and {_SSHD}")
     (folder / "home").mkdir(parents=True, exist_ok=True)
     with _reserved_port() as reservation:
         port = reservation.getsockname()[1]
-        variables = _make_login(folder, port)
-        server = _start_server(folder, port, _HANG if hangs else enter, inside)
+        variables = _make_login(folder, address, port)
+        server = _start_server(folder, f"{address}:{port}", _HANG if hangs else enter, inside)
     variables["ansible_python_interpreter"] = "/usr/bin/python3" if enter else sys.executable
     host = SshHost(variables, folder / "home", psutil.Process(server.pid))
     try:
@@ -127,14 +133,14 @@ def _reserved_port() -> socket.socket:
     return reservation
 
 
-def _make_login(folder: Path, port: int) -> dict[str, Any]:
+def _make_login(folder: Path, address: str, port: int) -> dict[str, Any]:
     for key in (folder / "host_key", folder / "user_key"):
         if not key.exists():
             subprocess.run(["ssh-keygen", "-q", "-t", "ed25519", "-N", "", "-f", key], check=True)
-    (folder / "known_hosts").write_text(f"[{_LOOPBACK}]:{port} {(folder / 'host_key.pub').read_text()}")
+    (folder / "known_hosts").write_text(f"[{address}]:{port} {(folder / 'host_key.pub').read_text()}")
     options = [f'UserKnownHostsFile="{folder / "known_hosts"}"', "IdentitiesOnly=yes"]
     return {
-        "ansible_host": _LOOPBACK,
+        "ansible_host": address,
         "ansible_port": port,
         "ansible_user": getpass.getuser(),
         "ansible_ssh_private_key_file": str(folder / "user_key"),
@@ -143,12 +149,12 @@ def _make_login(folder: Path, port: int) -> dict[str, Any]:
 
 
 def _start_server(
-    folder: Path, port: int, enter: list[str] | None, inside: Sequence[str]
+    folder: Path, listen: str, enter: list[str] | None, inside: Sequence[str]
 ) -> subprocess.Popen[bytes]:
     if os.geteuid() == 0:
         Path("/run/sshd").mkdir(mode=0o755, exist_ok=True)
     configuration, log = folder / "sshd_config", folder / "sshd.log"
-    configuration.write_text(_configuration(folder, port, enter))
+    configuration.write_text(_configuration(folder, listen, enter))
     with log.open("wb") as stream:
         server = subprocess.Popen(
             [*inside, _SSHD, "-D", "-e", "-f", configuration],
@@ -167,14 +173,14 @@ def _start_server(
     return server
 
 
-def _configuration(folder: Path, port: int, enter: list[str] | None) -> str:
+def _configuration(folder: Path, listen: str, enter: list[str] | None) -> str:
     environment = {"HOME": str(folder / "home")}
     if not enter:
         # With this machine's own tools, wherever they are, provisioning finds nothing to install.
         rustup = os.environ.get("RUSTUP_HOME", str(Path.home() / ".rustup"))
         environment |= {"PATH": f"{Path.home() / '.cargo/bin'}:{os.environ['PATH']}", "RUSTUP_HOME": rustup}
     lines = [
-        f"ListenAddress {_LOOPBACK}:{port}",
+        f"ListenAddress {listen}",
         f'HostKey "{folder / "host_key"}"',
         f'AuthorizedKeysFile "{folder / "user_key.pub"}"',
         "AuthenticationMethods publickey",

@@ -1,8 +1,7 @@
 name: CometBFT
 description: >-
   A Cosmos chain with 100 validators, whose votes and transactions use the same scheme. CometBFT 0.40 itself takes
-  votes of only one post-quantum scheme, ML-DSA-65. The model passes whole blocks on, where CometBFT passes parts
-  of 64 kB, and leaves out the mempool's gossip.
+  votes of only one post-quantum scheme, ML-DSA-65. The interval between blocks is an outcome of the model.
 status: hypothetical
 date: 2026-12
 source: assumed
@@ -16,10 +15,10 @@ max_transaction_bytes: {value: 4_194_304, status: live, source: CometBFT 0.40's 
 votes_per_block: {value: 2, status: live, source: CometBFT 0.40's consensus}
 vote_checks_per_block: {value: 3, status: live, source: CometBFT 0.40's consensus}
 max_vote_signature_bytes: {value: 3_309, status: live, source: CometBFT 0.40's consensus}
-relay: {value: forward_first, status: live, source: CometBFT 0.40's consensus}
+mempool_gossip: {value: flooded, status: live, source: CometBFT 0.40's default}
 deadline_seconds: {value: 3, status: live, source: CometBFT 0.40's default}
 validators: {value: 100, source: the example in Cosmos's documentation}
-block_interval_seconds: {value: 6, source: the example in Cosmos's documentation}
+commit_timeout_seconds: {value: 5, status: live, source: the Cosmos SDK's default}
 bandwidth_mbit_per_second: {value: 410, source: CometBFT's default send_rate on 10 connections}
 fanout: 10
 

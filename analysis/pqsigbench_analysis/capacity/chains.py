@@ -44,6 +44,11 @@ _CHECKS = {
     "batched": "signatures checked in batches where that is quicker",
     "single": "signatures checked singly",
 }
+_GOSSIP = {
+    "none": "no gossip of pending transactions",
+    "flooded": "pending transactions flooded to every peer",
+}
+_OF_A_FIXED_INTERVAL = (_INTERVAL, "relay", "deadline", "deadline_share")
 _LEDGERS = {"accounts": "accounts", "outputs": "unspent outputs and no accounts"}
 _DEADLINES = ("deadline", "deadline_seconds", "deadline_share")
 _BYTE_PRICES = {"gas_per_byte", "floor_gas_per_byte", "gas_per_transaction_byte"}
@@ -101,6 +106,9 @@ class Chain(TransactionRules):
     block_interval_seconds: Annotated[
         float | None, Rule("a block every {}", POSITIVE, "s", one_way=False)
     ] = None
+    commit_timeout_seconds: Annotated[
+        float | None, Rule("a pause of {} after each commit", POSITIVE, "s", needs=_VOTERS, one_way=False)
+    ] = None
     block_bytes: Annotated[int | None, Rule("blocks of {}", COUNT, "bytes", needs=_INTERVAL)] = None
     block_weight: Annotated[int | None, Rule("blocks of {}", COUNT, "weight units", needs=_INTERVAL)] = None
     block_gas: Annotated[int | None, Rule("blocks of {}", COUNT, "gas", needs=_INTERVAL)] = None
@@ -145,6 +153,9 @@ class Chain(TransactionRules):
     nodes: Annotated[int | None, Rule("a node count of {}", COUNT, needs=_INTERVAL)] = None
     fanout: Annotated[int | None, Rule("a fan-out of {}", COUNT, needs=_INTERVAL, one_way=False)] = None
     relay: Annotated[Relay, rules.WORD, Rule(words=_RELAYS, needs=_INTERVAL)] = Relay.VALIDATE_FIRST
+    mempool_gossip: Annotated[
+        Literal["none", "flooded"], rules.WORD, Rule(words=_GOSSIP, needs=_INTERVAL, varied=False)
+    ] = "none"
     # The default is that of a code of rate one half, without headers.
     coded_expansion: Annotated[
         float, Rule("coded pieces of {} times a block\u2019s size", Range(1), needs="relay", varied=False)
@@ -184,6 +195,12 @@ class Chain(TransactionRules):
     def _gaps(self) -> Iterator[str]:
         if self.block_gas and not (self.base_gas and _BYTE_PRICES & self.model_fields_set):
             yield "block_gas, base_gas and gas_per_byte go together. Add the missing ones"
+        if self.commit_timeout_seconds and (
+            clash := self.model_fields_set.intersection(_OF_A_FIXED_INTERVAL)
+        ):
+            yield f"{min(clash)} cannot go with commit_timeout_seconds. Remove one of the two"
+        if self.commit_timeout_seconds and not (self.deadline_seconds and self.validators):
+            yield "commit_timeout_seconds needs validators, and deadline_seconds for a proposal. Add them"
         for key in sorted(self.model_fields_set & RULES.keys()):
             if not self.allows(key):
                 yield f"{key} needs {RULES[key].needs}. Add it"
@@ -219,6 +236,8 @@ class Chain(TransactionRules):
 
     def allows(self, key: str) -> bool:
         needs = RULES[key].needs
+        if self.commit_timeout_seconds and needs == _INTERVAL:
+            return key not in _OF_A_FIXED_INTERVAL
         return needs is None or needs in self.model_fields_set
 
     @property
@@ -242,6 +261,11 @@ class Chain(TransactionRules):
         return sorted(
             ((each / total, self.of_kind(name)) for name, each in shares.items()), key=lambda x: -x[0]
         )
+
+    @property
+    def least_interval_s(self) -> float | None:
+        """What its rules allow on any network."""
+        return self.block_interval_seconds or self.commit_timeout_seconds
 
     @property
     def deadline_s(self) -> float | None:

@@ -21,8 +21,8 @@ HEADROOM = Table(
     "rules_tps rules_share_of_today",
     "today_tps today_limit today_upper_bound chain_tps fee fee_unit verification_gas unpriced vote_scheme",
     "registration_fee registration_transactions",
-    *(f"{name}_tps" for name in LIMITS),
-    "tail_factor tail_tps",
+    *(f"{name}_tps" for name in LIMITS if name != "interval"),
+    "tail_factor tail_tps interval_tps block_interval_s",
 )
 FLIPS = Table(
     "flips",
@@ -73,7 +73,7 @@ KNOWN_BY_SIZE = Table(
 CHAINS = Table(
     "chains",
     "scenario scenario_name description status native_scheme required_tps key_location classical_schemes",
-    "hops copies deadline_s vote_scheme",
+    "hops copies deadline_s vote_scheme nodes network_model",
 )
 TRANSACTIONS = Table("transactions", "scenario transaction transaction_name share required_tps key_location")
 CHAIN_RULES = Table("chain_rules", "scenario rule value status date source choice transaction")

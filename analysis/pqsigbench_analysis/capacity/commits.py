@@ -44,9 +44,11 @@ def _commits(candidates: Candidates, chain: Chain) -> Iterator[Row]:
             "as_found_ns": as_found.commit(chain).seconds * 1e9,
             "checks_per_block": consensus.checks_per_block(chain),
             "can_vote": commit.can_vote,
-            "core_share": commit.all_seconds * consensus.blocks_per_second(chain),
-            "vote_mbit_per_s": commit.bytes * consensus.rounds_per_second(chain) * 8 / 1e6,
-            "growth_bytes_per_year": commit.bytes * consensus.blocks_per_second(chain) * SECONDS_PER_YEAR,
+            "core_share": commit.all_seconds * consensus.blocks_per_second(chain, commit),
+            "vote_mbit_per_s": consensus.vote_bytes_per_second(chain, commit) * 8 / 1e6,
+            "growth_bytes_per_year": commit.bytes
+            * consensus.blocks_per_second(chain, commit)
+            * SECONDS_PER_YEAR,
             "proof_bytes": chain.aggregate_proof_bytes,
             "proof_smaller_from": None if commit.method == "aggregate" else smaller_from,
         }

@@ -5,8 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from pqsigbench_analysis.capacity import propagation
 from pqsigbench_analysis.capacity.chains import Chain
 from pqsigbench_analysis.capacity.processor import Parts
+from pqsigbench_analysis.capacity.rounds import Rounds
 from pqsigbench_analysis.capacity.transactions import Sizes, on_the_wire
 
 
@@ -32,13 +34,34 @@ def voters(chain: Chain) -> float:
     return (chain.validators or 0) * min(chain.votes_per_block, 1)
 
 
-def blocks_per_second(chain: Chain) -> float:
-    return 1 / (chain.block_interval_seconds or math.inf)
+def rounds_of(chain: Chain, commit: Commit) -> Rounds | None:
+    """None for a chain whose blocks come at a fixed interval."""
+    if not (chain.commit_timeout_seconds and chain.deadline_seconds):
+        return None
+    hops, peers = propagation.tree(chain)
+    return Rounds(
+        peers=peers,
+        hops=hops,
+        latency_s=chain.hop_latency_ms / 1e3,
+        bytes_per_second=propagation.route(chain).bytes_per_second,
+        pause_s=chain.commit_timeout_seconds,
+        deadline_s=chain.deadline_seconds,
+        voters=voters(chain),
+        signature_bytes=commit.bytes,
+        rounds_of_votes=max(chain.votes_per_block, 1),
+        gossips=chain.mempool_gossip == "flooded",
+    )
 
 
-def rounds_per_second(chain: Chain) -> float:
+def blocks_per_second(chain: Chain, commit: Commit) -> float:
+    """Where the interval is an outcome, that of empty blocks, at which votes cost most."""
+    rounds = rounds_of(chain, commit)
+    return 1 / (rounds.timing(0).interval_s if rounds else chain.block_interval_seconds or math.inf)
+
+
+def vote_bytes_per_second(chain: Chain, commit: Commit) -> float:
     """A node receives every round of votes, and keeps one."""
-    return max(chain.votes_per_block, 1) * blocks_per_second(chain)
+    return max(chain.votes_per_block, 1) * blocks_per_second(chain, commit) * commit.bytes
 
 
 def checks_per_block(chain: Chain) -> float:

@@ -121,7 +121,7 @@ def _processor_columns(
     if load.binding in TIMED or not load.seconds:
         quicker = (candidate.expected, candidates.of(subject, chain, "low"))
         expected, fastest = ((each or candidate).load(chain, load.transaction) for each in quicker)
-    votes = candidate.commit(chain).all_seconds * consensus.blocks_per_second(chain)
+    votes = candidate.commit(chain).all_seconds * consensus.blocks_per_second(chain, load.commit)
     times = {f"processor_{part}_ns": seconds * 1e9 for part, seconds in work._asdict().items()}
     times |= {"cores_needed": required * sum(work) + votes}
     has_deadline = bool(load.seconds and "deadline" in load.rates)

@@ -9,10 +9,12 @@ from typing import NamedTuple
 from pqsigbench_analysis.capacity import consensus, propagation
 from pqsigbench_analysis.capacity.chains import Chain
 from pqsigbench_analysis.capacity.consensus import Commit
+from pqsigbench_analysis.capacity.rounds import Timing, count_at
 from pqsigbench_analysis.capacity.transactions import Footprint, Sizes, Transaction, transaction_of
 
 # Rates that agree to this many digits differ by rounding alone.
 _DIGITS = 12
+_BEYOND_ANY_BLOCK = 1e12
 SECONDS_PER_YEAR = 365.25 * 24 * 3600
 
 
@@ -25,7 +27,8 @@ class Load:
         """To validate a transaction, on the chain's threads. None where that is not known."""
         self.commit_bytes = commit.bytes / chain.shards
         """In this shard's block: the chain pays for a commit once."""
-        self.vote_bytes_per_second = consensus.rounds_per_second(chain) * commit.bytes
+        self.vote_bytes_per_second = consensus.vote_bytes_per_second(chain, commit)
+        self.rounds = consensus.rounds_of(chain, commit)
         self.route, self._room = propagation.route(chain), self._room_for(self.size)
         self._rates = {name: rate for name, limit in LIMITS.items() if (rate := limit.rate(self)) is not None}
         self.sustainable_tps = min(self._rates.values(), default=math.inf)
@@ -80,12 +83,39 @@ class Load:
     def validation_s(self, tps: float) -> float:
         return self.commit.seconds + self._transactions(tps) * (self.seconds or 0)
 
+    def timing(self, count: float) -> Timing:
+        """Of a block with so many transactions, on a chain whose interval is an outcome."""
+        assert self.rounds, "it decides its blocks in rounds"
+        return self.rounds.timing(
+            count * self.size.mean_bytes, self.commit.seconds + count * (self.seconds or 0)
+        )
+
+    @cached_property
+    def in_time(self) -> float:
+        """On such a chain: the most transactions with which a block never misses its round."""
+        assert self.rounds, "it decides its blocks in rounds"
+        return count_at(lambda count: self.timing(count).arrival_s, self.rounds.latest_s, _BEYOND_ANY_BLOCK)
+
+    def interval_s(self, tps: float) -> float | None:
+        """Beyond what the chain can carry, that of its fullest block."""
+        if not self.rounds:
+            return self.chain.block_interval_seconds
+        fullest = min(self.in_time, math.inf if self.per_block is None else self.per_block)
+        count = count_at(lambda count: count - tps * self.timing(count).interval_s, 0, fullest)
+        return self.timing(count).interval_s
+
     def relay_s(self, tps: float) -> float:
         """A block carries the commit of the one before it."""
+        if self.rounds:
+            return self.timing(self._transactions(tps)).arrival_s
         block_bytes = self.commit_bytes + self._transactions(tps) * self.size.mean_bytes
         return self.route.seconds(block_bytes, self.validation_s(tps))
 
     def is_bound_by_bytes(self) -> bool:
+        if self.binding == "interval":
+            return self.per_block != self.by_count
+        if self.binding == "deadline" and self.rounds:
+            return self.relay_s(self.sustainable_tps) > 2 * self.validation_s(self.sustainable_tps)
         if self.binding == "deadline":
             validating = self.route.validations * self.validation_s(self.sustainable_tps)
             return self.relay_s(self.sustainable_tps) - self.route.latency_s > 2 * validating
@@ -94,7 +124,7 @@ class Load:
         return self.binding not in (None, "processor", "transaction_count")
 
     def _transactions(self, tps: float) -> float:
-        return tps * (self.chain.block_interval_seconds or 0)
+        return tps * (self.interval_s(tps) or 0)
 
     def _room_for(self, size: Footprint) -> dict[str, float]:
         """How many fit a block, by each unit in which the chain limits one."""
@@ -118,7 +148,9 @@ def target_tps(chain: Chain) -> float:
     assert chain.native, "a chain has a target or a native scheme"
     native = Sizes(chain.native.scheme, 0, 0, 0)
     today = Load(chain, transaction_of(chain, native, {}), None, consensus.commit_of(chain, native, None))
-    return max(today.per_block or 0, 1) / (chain.block_interval_seconds or 1) * chain.shards
+    count = max(today.per_block or 0, 1)
+    interval = today.timing(count).interval_s if today.rounds else chain.block_interval_seconds
+    return count / (interval or 1) * chain.shards
 
 
 def required_tps(chain: Chain) -> float:
@@ -158,21 +190,39 @@ class Limit(NamedTuple):
 
 
 def _processor(load: Load) -> float | None:
-    left = load.chain.validation_share - consensus.blocks_per_second(load.chain) * load.commit.all_seconds
+    left = (
+        load.chain.validation_share
+        - consensus.blocks_per_second(load.chain, load.commit) * load.commit.all_seconds
+    )
     return None if load.seconds is None else max(left, 0) / load.seconds
 
 
 def _each_interval(load: Load, count: int | None) -> float | None:
-    interval = load.chain.block_interval_seconds
+    interval = load.chain.least_interval_s
     return count / interval if count is not None and interval else None
 
 
 def _bandwidth(load: Load) -> float | None:
-    link = load.route.bytes_per_second
-    return link and max(link / load.route.copies - load.vote_bytes_per_second, 0) / load.size.mean_bytes
+    """Rounds wait for their links, so there the interval has it."""
+    route = load.route
+    if load.rounds or not route.bytes_per_second:
+        return None
+    left = max(route.bytes_per_second / route.copies - load.vote_bytes_per_second, 0)
+    return left / load.size.mean_bytes / (1 + route.gossip_copies / route.copies)
+
+
+def _interval(load: Load) -> float | None:
+    """Where full blocks would be late, the deadline binds instead."""
+    if not load.rounds or not (count := load.per_block) or count > load.in_time:
+        return None
+    return count / load.timing(count).interval_s
 
 
 def _deadline(load: Load) -> float | None:
+    if load.rounds:
+        return (
+            load.in_time / load.timing(load.in_time).interval_s if load.in_time < _BEYOND_ANY_BLOCK else None
+        )
     if not ((deadline := load.chain.deadline_s) and (interval := load.chain.block_interval_seconds)):
         return None
     left = deadline - load.relay_s(0)
@@ -200,6 +250,11 @@ LIMITS = {
         *(Basis.NETWORK_MODEL, "the modelled deadline", "deadline", "D", "D"),
         _deadline,
         f"{_LINK} threads deadline_seconds deadline_share",
+    ),
+    "interval": Limit(
+        *(Basis.NETWORK_MODEL, "the modelled interval between full blocks", "interval", "I", "p"),
+        _interval,
+        f"max_transactions_per_block block_bytes {_LINK}",
     ),
     "transaction_count": Limit(
         *(Basis.RULE, "the number of transactions in a block", "count", "C", "v"),

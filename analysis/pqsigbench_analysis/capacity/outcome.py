@@ -58,11 +58,12 @@ def rate_columns(question: Question, load: Load, scheme: Row) -> Row:
 
 def outcome_columns(question: Question, load: Load, scheme: Row) -> Row:
     chain, allowed, required, today = load.chain, load.rates, question.required_tps, question.today
-    following, interval = next(iter(list(allowed)[1:]), ""), chain.block_interval_seconds
-    carried = min(required, load.sustainable_tps)
+    following, carried = next(iter(list(allowed)[1:]), ""), min(required, load.sustainable_tps)
+    interval = load.interval_s(carried)
     relayed = bool(interval and load.seconds and "transaction_size" not in allowed)
     kept = carried * load.size.mean_bytes + load.commit_bytes / (interval or math.inf)
     sent = (required * load.size.mean_bytes + load.vote_bytes_per_second) * load.route.copies
+    sent += required * load.size.mean_bytes * load.route.gossip_copies
     return rate_columns(question, load, scheme) | {
         "scenario_name": chain.name,
         "hypothetical": chain.status != "live" or chain.native_scheme != scheme["scheme"],
@@ -87,6 +88,7 @@ def outcome_columns(question: Question, load: Load, scheme: Row) -> Row:
         "unpriced": bool(chain.verification_gas) and load.transaction.verification_gas is None,
         "required_mbit_per_s": sent * 8 / 1e6,
         "growth_bytes_per_year": kept * SECONDS_PER_YEAR,
+        "block_interval_s": load.interval_s(load.sustainable_tps),
         "modelled_relay_s": load.relay_s(carried) if relayed and carried else None,
         "target_relay_s": load.relay_s(required) if relayed else None,
         **_footprint_columns("transaction", load.size),

@@ -1,8 +1,9 @@
-"""A model of how long a block takes to reach the nodes. No network was measured for it."""
+"""How long a block takes to reach the nodes, down a tree."""
 
 from typing import NamedTuple
 
 from pqsigbench_analysis.capacity.chains import Chain, Relay
+from pqsigbench_analysis.capacity.rounds import flooded_copies
 
 
 class Route(NamedTuple):
@@ -16,13 +17,15 @@ class Route(NamedTuple):
     validations: int
     """How many of them wait for one another."""
     bytes_per_second: float | None
+    gossip_copies: float
+    """How many more times it sends each transaction, before that is in a block."""
 
     def seconds(self, block_bytes: float, validation_s: float) -> float:
         return self.latency_s + block_bytes * self.seconds_per_byte + self.validations * validation_s
 
 
 def route(chain: Chain) -> Route:
-    hops, peers = _tree(chain)
+    hops, peers = tree(chain)
     copies, sendings = float(peers), hops
     if chain.relay == Relay.CODED:
         # Each piece first goes to the root of a tree of its own, so the hops' sending overlaps.
@@ -35,13 +38,15 @@ def route(chain: Chain) -> Route:
         seconds_per_byte=sendings * copies / link if link else 0.0,
         validations=hops if chain.relay == Relay.VALIDATE_FIRST else 1,
         bytes_per_second=link,
+        gossip_copies=flooded_copies(peers) * (chain.mempool_gossip == "flooded"),
     )
 
 
-def _tree(chain: Chain) -> tuple[int, int]:
+def tree(chain: Chain) -> tuple[int, int]:
     """Its depth, and how many peers a node sends to."""
     if not (fanout := chain.fanout):
-        return 1, max((chain.nodes or 2) - 1, 1)
+        # Validators that vote in rounds must all have the block.
+        return 1, max((chain.nodes or (chain.commit_timeout_seconds and chain.validators) or 2) - 1, 1)
     nodes = chain.nodes or chain.validators
     others = fanout if nodes is None else max(nodes - 1, 1)
     if fanout == 1:

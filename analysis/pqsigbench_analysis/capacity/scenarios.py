@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
 from pqsigbench_analysis.capacity import columns, propagation
-from pqsigbench_analysis.capacity.chains import Chain
+from pqsigbench_analysis.capacity.chains import Chain, Relay
 from pqsigbench_analysis.capacity.limits import required_tps
 from pqsigbench_analysis.layout import wording
 from pqsigbench_analysis.tables.columns import Row, Table
@@ -23,10 +23,20 @@ def _chain_rows(chain: Chain) -> Iterator[Row]:
         "key_location": chain.mix()[0][1].keys_live,
         "classical_schemes": " ".join(chain.classical_schemes),
         "vote_scheme": chain.vote_scheme if chain.validators else None,
-        "hops": chain.block_interval_seconds and route.hops,
-        "copies": chain.block_interval_seconds and route.copies,
+        "hops": chain.least_interval_s and route.hops,
+        "copies": chain.least_interval_s and route.copies,
         "deadline_s": chain.deadline_s,
+        "nodes": chain.nodes or chain.validators,
+        "network_model": _network_model(chain),
     }
+
+
+def _network_model(chain: Chain) -> str | None:
+    if chain.commit_timeout_seconds:
+        return "rounds"
+    if not (chain.bandwidth_mbit_per_second or (chain.deadline_s and chain.hop_latency_ms)):
+        return None
+    return "coded" if chain.relay == Relay.CODED else "tree"
 
 
 def _transaction_rows(chain: Chain) -> Iterator[Row]:

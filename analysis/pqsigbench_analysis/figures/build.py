@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 
-from pqsigbench_analysis.figures import answer, headroom, hosts, key_prices, noise
+from pqsigbench_analysis.figures import answer, headroom, hosts, key_prices, networks, noise
 from pqsigbench_analysis.layout import style
 from pqsigbench_analysis.layout.marks import cautions
 from pqsigbench_analysis.layout.style import Drawing
@@ -17,6 +17,8 @@ Figures = Mapping[str, Callable[[HostReport], Drawing | None]]
 
 OF_MEASUREMENTS: Figures = {
     **{name: make for workload in WORKLOADS for name, make in workload.FIGURES.items()},
+    "networks": networks.networks_figure,
+    "network-blocks": networks.network_blocks_figure,
     "drift": noise.drift_figure,
     "modes": noise.modes_figure,
     "hosts-verify": hosts.hosts_verify_figure,

@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from pqsigbench_analysis.capacity.changes import split
 from pqsigbench_analysis.capacity.limits import LIMITS, TIMED
+from pqsigbench_analysis.findings.networks import how_far_checked
 from pqsigbench_analysis.findings.ranking import BANDS, Band, Lead, agreement, band_of, is_eligible, within
 from pqsigbench_analysis.findings.shown import shown_rows
 from pqsigbench_analysis.tables.columns import Row
@@ -135,6 +136,12 @@ class Answer:
     def band(self) -> Band:
         """The subject's."""
         return band_of(self.host.report, self.subject["scheme"])
+
+    @property
+    def network_check(self) -> str:
+        """How far the model has been checked, if it decides the subject's rate or today's."""
+        limits = filter(None, (self.subject["binding_limit"], self.subject["today_limit"]))
+        return how_far_checked(self.chain) * any(LIMITS[each].decided_by == "links" for each in limits)
 
     @property
     def meeting(self) -> list[Row]:

@@ -7,6 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
+from pqsigbench.raw.networks import NetworkRecord
 from pqsigbench.raw.schema import Build, Cell, Proof, Scalar, Series
 from pqsigbench.raw.store import Run, UnreadableRunError
 from pqsigbench_analysis.statistics.intervals import Estimate, Floats, middle
@@ -113,6 +114,8 @@ class MeasuredCell:
     facts: dict[str, list[Scalar]] = field(default_factory=lambda: defaultdict(list))
     """Each fact's value in each round."""
     started_ns: dict[int, int] = field(default_factory=dict)
+    networks: list[NetworkRecord] = field(default_factory=list)
+    """Each of its runs, if it is a network."""
     probe_ns: float = np.nan
     """Its run's, at the clock for which undisturbed times are given."""
 
@@ -170,6 +173,7 @@ def load_cells(run: Run) -> list[MeasuredCell]:
                 cause = f"round {each.round} holds '{result.cell}', which the manifest does not vouch for."
                 raise UnreadableRunError(run.folder, f"{cause} Move the run out of results/raw.")
             measured.started_ns[position] = result.started_ns
+            measured.networks += filter(None, [result.network])
             for name, value in result.facts.items():
                 measured.facts[name].append(value)
             for name, series in result.series.items():

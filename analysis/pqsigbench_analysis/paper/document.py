@@ -10,7 +10,7 @@ from markupsafe import Markup
 
 from pqsigbench.paths import Results
 from pqsigbench_analysis.capacity.limits import LIMITS, TIMED
-from pqsigbench_analysis.findings import across_chains, answers, ceiling, observations, ranking
+from pqsigbench_analysis.findings import across_chains, answers, ceiling, networks, observations, ranking
 from pqsigbench_analysis.findings.claims import checks, judging, published
 from pqsigbench_analysis.findings.shown import shown_chains
 from pqsigbench_analysis.layout import between_runs, marks, wording
@@ -83,6 +83,7 @@ def write_documents(
         place=floats.place,
         answers=answers,
         across_chains=across_chains,
+        networks=networks,
         ranking=ranking,
         observations=observations,
         limits=LIMITS,

@@ -29,6 +29,10 @@ def answer(host: HostReport) -> list[str]:
             outcome = f"The scheme that carries most {verdict} the target, and is limited by {limit}"
         outcomes.setdefault(outcome, []).append(each.name)
     said = [f"{outcome}, on: {'; '.join(names)}." for outcome, names in outcomes.items()]
+    resting = [each for each in answers_for(host) if each.network_check]
+    for check in dict.fromkeys(each.network_check for each in resting):
+        names = "; ".join(each.name for each in resting if each.network_check == check)
+        said.append(f"The network decides on: {names}. {check}")
     contested = [each for chain in host.report.rows("chains") if (each := answer_for(host, chain)).contenders]
     for scheme, *_ in grouped([each.contenders[0] for each in contested], "scheme"):
         names = "; ".join(each.name for each in contested if each.contenders[0]["scheme"] == scheme["scheme"])

@@ -11,6 +11,7 @@ from pqsigbench.paths import Results
 from pqsigbench.raw.schema import HostWarning
 from pqsigbench.raw.selection import SelectedHost, Selection, select_runs
 from pqsigbench.raw.store import UnreadableRunError, read_host_failures
+from pqsigbench_analysis.capacity.predictions import predicted
 from pqsigbench_analysis.loading.hosts import LoadedHost
 from pqsigbench_analysis.loading.labels import labelled
 from pqsigbench_analysis.tables import details, disturbance, earlier_runs, machines, missing
@@ -104,6 +105,7 @@ def tabulate(selected: SelectedHost) -> Tabulated:
         "slowdowns": disturbance.slowdowns(host),
         **{each.TABLE.name: each.rows(host) for each in WORKLOADS},
     }
+    rows["networks"] = (row | predicted(row) for row in rows["networks"])
     machine: Row = machines.machine(host, comparisons.noise) | {"older_runs": selected.older_runs}
     earlier = earlier_runs.against_earlier(host)
     machine |= disturbance.machine_columns(host) | earlier_runs.machine_columns(earlier)

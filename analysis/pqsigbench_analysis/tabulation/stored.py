@@ -14,7 +14,9 @@ from pqsigbench.config.catalogue import load_catalogue
 from pqsigbench.digests import code_digest
 from pqsigbench.errors import UserError, suggestion
 from pqsigbench.paths import WORKFLOW, Results, cache_dir, configs_dir
+from pqsigbench.raw.networks import NETWORK
 from pqsigbench.raw.selection import SelectedHost, select_runs
+from pqsigbench.raw.store import find_runs
 from pqsigbench_analysis.loading.labels import labelled
 from pqsigbench_analysis.tabulation.measured import choose_host, tabulate, write_hosts
 
@@ -26,14 +28,20 @@ def campaign_with_runs(name: str | None) -> Results:
     stored: dict[str, Results] = {}
     for root in (Path("results"), WORKFLOW / "results"):
         found = sorted({each.parent.name for each in root.glob("raw/*/*") if each.name[0] != "."})
-        # `smoke` measures nothing, and so is used only when it is named.
-        usual = [each for each in (*_PREFERRED, *found) if each in found and each != "smoke"]
-        if wanted := [each for each in ([name] if name else usual) if each in found]:
-            return Results(root, wanted[0])
+        for each in [name] if name else (*_PREFERRED, *found):
+            if each in found and (each in (name, *_PREFERRED) or _times_schemes(Results(root, each))):
+                return Results(root, each)
         stored |= {each: Results(root, each) for each in found}
     if name and stored:
         raise UserError(f"--campaign: '{name}' has no stored run. {suggestion(name, stored)}")
     raise UserError("There is no stored measurement in results/raw. Make one with: pqsigbench run")
+
+
+def _times_schemes(results: Results) -> bool:
+    """One that does not, as `smoke` and `network`, is used only when it is named."""
+    stored = find_runs(results.raw)
+    timed = any(cell.workload != NETWORK for run in stored.runs for cell in run.manifest.cells)
+    return results.campaign != "smoke" and (timed or not stored.runs)
 
 
 def write_one_host(results: Results, name: str | None, folder: Path) -> list[str]:

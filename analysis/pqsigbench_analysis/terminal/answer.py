@@ -7,11 +7,12 @@ from rich.table import Table
 
 from pqsigbench_analysis.capacity import propagation
 from pqsigbench_analysis.capacity.candidates import Candidates, is_admitted
-from pqsigbench_analysis.capacity.chains import Chain
+from pqsigbench_analysis.capacity.chains import RULES, Chain
 from pqsigbench_analysis.capacity.gas_prices import recovering_native
 from pqsigbench_analysis.capacity.kinds import KeyLocation
 from pqsigbench_analysis.capacity.limits import LIMITS
 from pqsigbench_analysis.findings.answers import Answer, answer_for, target
+from pqsigbench_analysis.findings.networks import how_far_checked
 from pqsigbench_analysis.findings.shown import is_upper_bound, shown_rows, undecided
 from pqsigbench_analysis.layout import wording
 from pqsigbench_analysis.layout.marks import cautions
@@ -59,16 +60,26 @@ def _heading(answer: Answer, chain: Chain) -> Iterator[str]:
     yield f"{chain.name}: a node needs {figure(answer.chain['required_tps'])} transactions a second{today}."
     yield f"Transaction: {answer.chain['transaction_name']}."
     yield f"Design: {'; '.join(_design(chain))}."
-    route, deadline = propagation.route(chain), chain.deadline_s
-    if deadline or route.bytes_per_second:
-        sent = "once" if route.copies == 1 else f"{wording.exact(route.copies)} times"
-        link = f"sending the block's size {sent}" if route.seconds_per_byte else "with no limit on bandwidth"
-        due = f"{deadline:g} s" if deadline else "none"
-        yield f"Deadline: {due}, in a model of {counted(route.hops, 'hop')} ({spaced(chain.relay)}), {link}."
+    yield from _network(chain)
+    yield from filter(None, [how_far_checked(answer.chain)])
     if native := next(iter(shown_rows(answer.host, scheme=chain.native_scheme)), None):
         untimed = ", by its bytes alone" * native["upper_bound"]
         rate, limit = figure(native["sustainable_tps"]), LIMITS[native["binding_limit"]].label
         yield f"Today: {chain.native_scheme} carries {rate} a second{untimed}, limited by {limit}."
+
+
+def _network(chain: Chain) -> Iterator[str]:
+    route, deadline = propagation.route(chain), chain.deadline_s
+    if pause := chain.commit_timeout_seconds:
+        yield (
+            f"Interval: a pause of {pause:g} s and a round, in a model of {counted(route.hops, 'hop')} with "
+            f"{RULES['mempool_gossip'].said(chain.mempool_gossip)}. A block has {deadline:g} s to arrive."
+        )
+    elif deadline or route.bytes_per_second:
+        sent = "once" if route.copies == 1 else f"{wording.exact(route.copies)} times"
+        link = f"sending the block's size {sent}" if route.seconds_per_byte else "with no limit on bandwidth"
+        due = f"{deadline:g} s" if deadline else "none"
+        yield f"Deadline: {due}, in a model of {counted(route.hops, 'hop')} ({spaced(chain.relay)}), {link}."
 
 
 def _design(chain: Chain) -> Iterator[str]:
@@ -147,7 +158,7 @@ def _notes(candidates: Candidates, chain: Chain, rows: list[Row]) -> Iterator[st
     if any(row["today_tps"] for row in rows):
         yield (
             "Of today is the rate over today's. By rules is the same under the chain's rules alone, "
-            "without the assumed processor's share, link and model of the deadline."
+            "without the assumed processor's share, link and model of the network."
         )
     yield (
         "Headroom is the rate that all limits allow over the required one; the next limit's is in brackets. "

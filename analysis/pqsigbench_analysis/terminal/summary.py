@@ -8,10 +8,12 @@ from pqsigbench.paths import Results
 from pqsigbench_analysis.findings.ranking import faster_than_primary
 from pqsigbench_analysis.layout import between_runs
 from pqsigbench_analysis.layout.marks import cautions
+from pqsigbench_analysis.layout.wording import TIE
 from pqsigbench_analysis.tables.columns import Row
 from pqsigbench_analysis.tables.marks import CAUTIONS, Doubt, Remark, doubt, remarks
 from pqsigbench_analysis.tables.report import Hosting, HostReport, Report, grouped, subject_of
 from pqsigbench_analysis.terminal.console import console, figure, new_table
+from pqsigbench_analysis.workloads.networks import labels, setting_of
 
 _MARKS = {
     "~": "as found, noise included",
@@ -38,6 +40,9 @@ def print_summary(results: Results) -> int:
         if rows := [row | {"unpaired": row not in usual_run} for row in rows]:
             output.print(_headline(rows))
             output.print(_key(host, rows))
+        if networks := host.rows("networks"):
+            output.print(_networks(networks))
+            output.print(f"Unless a row says otherwise: {setting_of(networks[0])}.".replace(TIE, " "))
         for line in (*cautions(rows), *_added_elsewhere(host, rows), *_faster_than_primary(host)):
             output.print(line, soft_wrap=True)
     output.print()
@@ -79,6 +84,19 @@ def _headline(rows: list[Row]) -> rich.table.Table:
             _microseconds(block, "shown_ns_per_tx"),
             figure(block["bytes_per_tx"] if block else None),
         )
+    return table
+
+
+def _networks(rows: list[Row]) -> rich.table.Table:
+    columns = {
+        "Tx/s": "committed_tps",
+        "Model": "model_tps",
+        "Interval\ns": "block_interval_s",
+        "Slowed": "slowdown",
+    }
+    table = new_table(["Network"], list(columns))
+    for label, row in zip(labels(rows), rows, strict=True):
+        table.add_row(label.replace(TIE, " "), *(figure(row[name]) for name in columns.values()))
     return table
 
 

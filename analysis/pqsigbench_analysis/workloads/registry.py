@@ -11,6 +11,7 @@ from pqsigbench_analysis.workloads import (
     blocks,
     cold,
     message_sizes,
+    networks,
     operations,
     rejection,
     scaling,
@@ -21,4 +22,4 @@ from pqsigbench_analysis.workloads import (
 
 _OF_CALLS = (sizes, operations, statistics, batches, aggregates, message_sizes, xmss_heights, rejection)
 _OF_BLOCKS = (blocks, scaling, cold, bitcoin, bitcoin_core)
-WORKLOADS = _OF_CALLS + _OF_BLOCKS
+WORKLOADS = (*_OF_CALLS, *_OF_BLOCKS, networks)

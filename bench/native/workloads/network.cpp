@@ -46,8 +46,12 @@ Result prepare_network(const Job& job, const Scheme& scheme, const Corpus& corpu
   const std::uint64_t blocks = job.warmup + job.parameters.count("blocks") + kSpareBlocks;
   const std::uint64_t bytes = blocks * job.parameters.count("block_bytes");
   const std::string name = "load-" + std::to_string(bytes) + "bytes" + life_suffix(scheme);
-  corpus.get(name, [&] { return sign_load(scheme, corpus, bytes); });
+  const MappedFile load = corpus.get(name, [&] { return sign_load(scheme, corpus, bytes); });
+  SignatureSizes sizes;
+  for (FieldReader reader(load.bytes(), name); !reader.done();) sizes.add(reader.field().size());
   Result result;
+  result.add_count("signed_transactions", sizes.count);
+  result.add_count("signed_bytes", sizes.total);
   result.facts["load"] = corpus.path(name);
   return result;
 }

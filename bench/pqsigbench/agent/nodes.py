@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import json
 import os
+import re
 import select
 import signal
 import subprocess
@@ -14,7 +15,6 @@ from pathlib import Path
 
 from . import processes
 from .harness import LOGGED_CHARACTERS, HarnessError
-from .last_words import last_words
 from .messages import FailureKind, Json
 
 _KINDS: dict[int, FailureKind] = {1: "fault", 3: "unsupported"}
@@ -24,9 +24,8 @@ _ENDING_SECONDS = 10
 # Ubuntu lets anyone make the namespace, and then denies the mapping.
 _TRIAL = """
 import ctypes, os
-user, libc = os.geteuid(), ctypes.CDLL(None, use_errno=True)
-if libc.unshare(0x10000000 | 0x40000000):
-    raise SystemExit(os.strerror(ctypes.get_errno()))
+user, NEW_USER, NEW_NET = os.geteuid(), 0x10000000, 0x40000000
+assert ctypes.CDLL(None).unshare(NEW_USER | NEW_NET) == 0
 os.write(os.open("/proc/self/uid_map", os.O_WRONLY), f"0 {user} 1".encode())
 """
 
@@ -70,9 +69,9 @@ class Nodes:
         processes.finish(self._process, _ENDING_SECONDS)
 
     def _why_they_ended(self) -> HarnessError:
-        status, log = self._process.wait(), self._log.read_text(errors="replace")[-LOGGED_CHARACTERS:]
-        reason = last_words(log).said
-        # 2 is Go's status for a panic or a crash, whose last line is one of a stack.
-        if status < 0 or status == 2 or not reason:
-            reason = f"its node died ({signal.Signals(-status).name if status < 0 else f'status {status}'})"
-        return HarnessError(_KINDS.get(status, "network"), reason, log)
+        status, log = self._process.wait(), self._log.read_text(errors="replace")
+        # The first to fail takes the others with it.
+        if said := re.search(r"^pqsigbench-node: (.{1,500})", log, re.MULTILINE):
+            return HarnessError(_KINDS.get(status, "network"), said[1], log[-LOGGED_CHARACTERS:])
+        how = signal.Signals(-status).name if status < 0 else f"status {status}"
+        return HarnessError("network", f"its node died ({how})", log[-LOGGED_CHARACTERS:])

@@ -191,16 +191,17 @@ class Service:
         return nodes.lack_of_namespaces()
 
     def start_nodes(self, command: list[str], job: HarnessJob, first_order: Json) -> HarnessReply:
-        """Signs their load first, unless the corpus has it."""
+        """Signs their load first, unless the corpus has it. The result is the load's facts."""
 
-        def start() -> None:
-            load = self._harness.work("prepare", job)["facts"]["load"]
+        def start() -> Json:
+            facts: Json = self._harness.work("prepare", job)["facts"]
             folder = self._network.enter_context(self._workspace.scratch())
             with topology.pinned(job["cores"]):
                 self._nodes = nodes.Nodes(command, timed_environment(), folder)
             self._network.callback(self._nodes.close)
-            files = {"module": job["module"], "load": load, "folder": str(folder)}
+            files = {"module": job["module"], "load": facts.pop("load"), "folder": str(folder)}
             self._nodes.order({**first_order, **files, "algorithm": job["algorithm"]})
+            return facts
 
         return _reply(start)
 

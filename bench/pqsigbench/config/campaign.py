@@ -118,7 +118,7 @@ class Campaign(Settings):
     def _measures_something(self) -> Self:
         if not (self.workloads or self.networks):
             raise ValueError(
-                "`workloads` or `networks` is required. Add one, such as `workloads: {verify: {samples: 1000}}`"
+                "`workloads` or `networks` is required. Add one, like `workloads: {verify: {samples: 1000}}`"
             )
         return self
 

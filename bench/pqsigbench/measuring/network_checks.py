@@ -14,7 +14,7 @@ _LINK_TOLERANCE = 0.15
 # Both in the network's own time: a packet may be late by the larger, on average.
 _LATE_SHARE, _LATE_SECONDS = 0.05, 0.001
 # The nodes work in bursts, and all at once. Beyond this mean share of the cores they wait for one another.
-_MOST_BUSY, _AIMED_BUSY = 0.5, 0.35
+_MOST_BUSY, AIMED_BUSY = 0.6, 0.45
 _SECONDS_BEFORE_GIVING_UP = 10
 
 
@@ -33,6 +33,10 @@ class TooFastError(VoidError):
         self.sign, self.needed = sign, needed
 
 
+def in_halves(slowdown: float) -> float:
+    return max(math.ceil(2 * slowdown) / 2, 1)
+
+
 def require_one_honest_chain(nodes: Sequence[Node], heights: int) -> None:
     chains = {tuple((block.height, block.application_hash) for block in node.blocks) for node in nodes}
     if len(chains) > 1 or len(chains.pop()) != heights:
@@ -49,7 +53,6 @@ class Machine:
 
     cell: Cell
     slowdown: float
-    cores: int
 
     def require_links(self, links: Sequence[LinkProbe]) -> None:
         rate = float(self.cell.parameters["bandwidth_mbit_per_second"])
@@ -63,20 +66,20 @@ class Machine:
                 f"the delay line fell behind: a hop took {delay * 1e3:.3g} ms", min(excess, 2)
             )
 
-    def require_keeping_up(self, strain: Strain, leeway: float = 1) -> None:
-        late_s = strain.late_ns / max(strain.packets, 1) / 1e9 / self.slowdown
-        busy = strain.processor_ns / strain.elapsed_ns / self.cores
-        if strain.dropped or late_s > leeway * self._allowed_lateness_s:
+    def require_keeping_up(self, strain: Strain, *, is_over: bool = True) -> None:
+        """Until the run is over, one stall of the machine may yet be evened out."""
+        if not is_over and strain.elapsed_ns < _SECONDS_BEFORE_GIVING_UP * 1e9 * self.slowdown:
+            return
+        late_s, busy = strain.mean_lateness_ns / 1e9 / self.slowdown, strain.busy_share
+        if strain.dropped or late_s > self._allowed_lateness_s * (1 if is_over else 4):
             sign = f"the delay line fell behind, by {late_s * 1e3:.3g} ms a packet"
             raise self._too_fast(
-                sign + f", and lost {strain.dropped}" * bool(strain.dropped), busy / _AIMED_BUSY
+                sign + f", and lost {strain.dropped}" * bool(strain.dropped), busy / AIMED_BUSY
             )
-        if busy > leeway * _MOST_BUSY:
-            raise self._too_fast(f"the nodes kept its {self.cores} cores {busy:.0%} busy", busy / _AIMED_BUSY)
-
-    def give_up_if_hopeless(self, strain: Strain) -> None:
-        if strain.elapsed_ns > _SECONDS_BEFORE_GIVING_UP * 1e9 * self.slowdown:
-            self.require_keeping_up(strain, leeway=1.2)
+        if busy > _MOST_BUSY * (1 if is_over else 1.2):
+            raise self._too_fast(
+                f"the nodes kept its {strain.cores} cores {busy:.0%} busy", busy / AIMED_BUSY
+            )
 
     @property
     def _delay_s(self) -> float:
@@ -87,4 +90,4 @@ class Machine:
         return max(_LATE_SHARE * self._delay_s, _LATE_SECONDS)
 
     def _too_fast(self, sign: str, factor: float) -> TooFastError:
-        return TooFastError(sign, self.slowdown, math.ceil(self.slowdown * max(factor, 1.25)))
+        return TooFastError(sign, self.slowdown, in_halves(self.slowdown * max(factor, 1.25)))

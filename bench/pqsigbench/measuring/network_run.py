@@ -43,9 +43,9 @@ class NetworkRun:
         self._timeout_seconds = timeout_seconds
         self._nodes = int(cell.parameters["nodes"])
         self._heights = cell.warmup + int(cell.parameters["blocks"])
-        self._machine = network_checks.Machine(cell, slowdown, len(sites[0].job["cores"]))
+        self._machine = network_checks.Machine(cell, slowdown)
         self._blocks: dict[int, list[BlockEvents]] = defaultdict(list)
-        self._strains: list[Strain] = []
+        self._strains: list[dict[str, int]] = []
 
     def run(self) -> NetworkRecord:
         """Raises VoidError. Nothing of the network is left when it returns."""
@@ -54,7 +54,7 @@ class NetworkRun:
             for site in self._sites:
                 running.callback(_end, site)
             job = self._job()
-            self._at_every_site(lambda index, site: self._start(index, site, job))
+            load, *_ = self._at_every_site(lambda index, site: self._start(index, site, job))
             self._deadline = time.monotonic() + self._timeout_seconds * self._slowdown
             links = [LinkProbe(**each) for each in self._ask(self._replies())]
             if not self._cell.hosts:
@@ -66,7 +66,7 @@ class NetworkRun:
         if strain := self._strain():
             self._machine.require_keeping_up(strain)
         network_checks.require_one_honest_chain(nodes, self._heights)
-        return NetworkRecord(slowdown=self._slowdown, nodes=nodes, strain=strain)
+        return NetworkRecord(slowdown=self._slowdown, nodes=nodes, strain=strain, **load)
 
     def _job(self) -> Json:
         given = self._cell.parameters
@@ -97,7 +97,7 @@ class NetworkRun:
                     elif "block" in said:
                         self._add_block(said["node"], BlockEvents(**said["block"]))
                     else:
-                        self._strains.append(Strain(**said["strain"]))
+                        self._strains.append(said["strain"])
             meanwhile()
             if time.monotonic() > self._deadline:
                 raise VoidError(
@@ -115,13 +115,15 @@ class NetworkRun:
 
     def _watch_the_machine(self) -> None:
         if strain := self._strain():
-            self._machine.give_up_if_hopeless(strain)
+            self._machine.require_keeping_up(strain, is_over=False)
 
     def _strain(self) -> Strain | None:
         if len(self._strains) < 2:
             return None
         first, last = self._strains[0], self._strains[-1]
-        return Strain(**{name: value - getattr(first, name) for name, value in last})
+        return Strain(
+            cores=len(self._sites[0].job["cores"]), **{name: last[name] - first[name] for name in last}
+        )
 
     def _at_every_site(self, request: Callable[[int, Site], HarnessReply]) -> list[Json]:
         def at(index: int, site: Site) -> Json:

@@ -1,29 +1,30 @@
 """A host's networks within one of its runs: where their nodes run, and how much time is slowed."""
 
-import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 
 from pqsigbench.agent.messages import HarnessReply
 from pqsigbench.config.campaign import Campaign
 from pqsigbench.hosts.inventory import Host
-from pqsigbench.measuring.network_checks import TooFastError, VoidError
+from pqsigbench.measuring.network_checks import AIMED_BUSY, TooFastError, VoidError, in_halves
 from pqsigbench.measuring.network_run import NetworkRun, Site
 from pqsigbench.measuring.peers import Peer, listening_address
 from pqsigbench.raw.networks import NetworkRecord
 from pqsigbench.raw.schema import Cell
 
 _TRIES = 4
-# What a Zen 3 core spends on a full packet, with its encryption, and on a transaction that is passed on.
-_PACKET_SECONDS, _TRANSACTION_SECONDS = 45e-6, 30e-6
-_AIMED_BUSY = 0.4
+# What a Zen 3 core in a virtual machine spends for each packet that a link could carry, how that grows with
+# each further peer, and what it spends for each transaction.
+_PACKET_SECONDS, _MORE_FOR_A_PEER, _TRANSACTION_SECONDS = 65e-6, 4e-6, 25e-6
 
 
 def first_slowdown(cell: Cell, transaction_bytes: int, cores: int) -> float:
     """A guess that saves a refused run or two. The checks decide."""
-    sent = int(cell.parameters["nodes"]) * float(cell.parameters["bandwidth_mbit_per_second"]) * 1e6 / 8
-    busy = sent * (_PACKET_SECONDS / 1500 + _TRANSACTION_SECONDS / transaction_bytes) / cores
-    return math.ceil(busy / _AIMED_BUSY)
+    nodes, link = int(cell.parameters["nodes"]), float(cell.parameters["bandwidth_mbit_per_second"]) * 1e6 / 8
+    for_a_byte = (
+        _PACKET_SECONDS + nodes * _MORE_FOR_A_PEER
+    ) / 1500 + _TRANSACTION_SECONDS / transaction_bytes
+    return in_halves(nodes * link * for_a_byte / cores / AIMED_BUSY)
 
 
 @dataclass

@@ -129,7 +129,7 @@ class HostJobs:
         coverage = self._next_run(experiment, planned.host, runs, log, receipt, repeat=planned.repeat)
         # A resumed run holds only the cells that it began with.
         for _ in drafts:
-            if coverage.lacking:
+            if coverage.lacking and any(cell not in runs[-1].manifest.cells for cell in coverage.lacking):
                 coverage = self._next_run(experiment, planned.host, runs, log, receipt, repeat=False)
         note_answer(self._results, name, coverage.answer)
 

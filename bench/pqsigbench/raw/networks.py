@@ -52,11 +52,23 @@ class Strain(Record):
     late_ns: int
     """By how much the delay line passed them on late, in total."""
     dropped: int
+    cores: int
+
+    @property
+    def busy_share(self) -> float:
+        return self.processor_ns / self.elapsed_ns / self.cores
+
+    @property
+    def mean_lateness_ns(self) -> float:
+        return self.late_ns / max(self.packets, 1)
 
 
 class NetworkRecord(Record):
     slowdown: float
     """Rates were divided by it, and delays and timeouts multiplied."""
+    signed_transactions: int
+    signed_bytes: int
+    """Of the load, which was signed before the network started."""
     nodes: list[Node]
     machines: int = 1
     """That the nodes ran on. Hosts of the inventory may be one machine."""

@@ -5,11 +5,10 @@ from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
-from pqsigbench.config.catalogue_entries import Scheme
 from pqsigbench.config.files import Settings
 from pqsigbench.config.values import Count, Number, SchemeId, lower
 from pqsigbench.raw.networks import NETWORK
-from pqsigbench.workloads.declaration import Counts, Parameters, Rounds, Size, Task
+from pqsigbench.workloads.declaration import Counts, Rounds, Task
 
 NODE = "cometbft"
 """The entry of the catalogue's `implementations` that builds a node."""
@@ -21,6 +20,7 @@ WARM_UP_BLOCKS = 3
 # CometBFT 0.40's own limit, and what it keeps free for the header and for the longest vote of each validator.
 _LARGEST_BLOCK = 100 * 2**20
 _HEADER_BYTES, _BYTES_FOR_A_VOTE = 731, 3_358
+_LARGEST_LOAD = 2**30
 _OF_THE_LINK = ("bandwidth_mbit_per_second", "hop_latency_ms")
 
 
@@ -65,6 +65,8 @@ class Network(Settings):
                 f"block_bytes leaves no room for a transaction: CometBFT keeps {reserved:,} bytes for the "
                 f"header and the votes of {self.size} validators. Raise it"
             )
+        if (self.blocks + WARM_UP_BLOCKS + 1) * self.block_bytes > _LARGEST_LOAD:
+            raise ValueError("its signed transactions would take over 1 GiB. Lower `blocks` or `block_bytes`")
         return self
 
     @property
@@ -80,9 +82,4 @@ class Network(Settings):
             parameters |= {"slowdown": 1.0, "hosts": ",".join(self.hosts)}
         counts = Counts(samples=min(self.rounds or rounds, rounds), warmup=WARM_UP_BLOCKS)
         for scheme in self.schemes:
-            yield Task(NETWORK, parameters, counts, scheme=scheme, library=NODE, size=_load_size)
-
-
-def _load_size(parameters: Parameters, _: Scheme) -> Size:
-    blocks = int(parameters["blocks"]) + WARM_UP_BLOCKS + 1
-    return Size("its signed transactions", blocks * int(parameters["block_bytes"]), 2**30)
+            yield Task(NETWORK, parameters, counts, scheme=scheme, library=NODE)

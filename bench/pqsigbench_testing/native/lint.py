@@ -13,6 +13,7 @@ from pqsigbench.agent.hashing import sha256_of
 from pqsigbench.atomic import write_atomically
 from pqsigbench.digests import content_digest
 from pqsigbench.paths import NATIVE, WORKFLOW, cache_dir
+from pqsigbench.workloads.network import NODE
 from pqsigbench_testing.native.tools import CheckFailedError, configure, on_all_cores, project_of, run
 from pqsigbench_testing.pinned import shipped_catalogue, suits_this_processor
 
@@ -63,8 +64,8 @@ def _record_of_all(projects: dict[str, dict[str, str]]) -> Path:
 def _projects() -> dict[str, dict[str, str]]:
     projects = {".": {"CMAKE_CXX_COMPILER": "clang++"}}
     for name, implementation in shipped_catalogue().implementations.items():
-        # A user's submission is theirs to lint.
-        if implementation.module != "submission" and suits_this_processor(name):
+        # A user's submission is theirs to lint, and Go has a suite of its own.
+        if implementation.module not in ("submission", NODE) and suits_this_processor(name):
             projects.setdefault(*project_of(name))
     return projects
 

@@ -1,4 +1,4 @@
-"""The GoogleTest suites in each of their builds, and short seeded runs of the fuzzers."""
+"""The GoogleTest suites in each of their builds, Go's checks, and short seeded runs of the fuzzers."""
 
 import re
 import time
@@ -7,6 +7,7 @@ from functools import partial
 
 from pqsigbench.local import build_module
 from pqsigbench_testing.arm_root import EMULATOR, arm_root
+from pqsigbench_testing.go.checks import check_node
 from pqsigbench_testing.native.tools import (
     CheckFailedError,
     build,
@@ -35,6 +36,7 @@ def all_suites() -> dict[str, Callable[[str], None]]:
     """Each takes its own name, and raises CheckFailedError. The longest come first."""
     return {
         "aarch64": _harness_on_aarch64,
+        "go": check_node,
         "release": partial(_harness, {"PQSB_BENCHMARKS": "ON"}, "all"),
         "address": partial(_harness, _CHECKED | {"PQSB_SANITIZE": "address,undefined"}, "all_tests"),
         "thread": partial(_harness, _CHECKED | {"PQSB_SANITIZE": "thread"}, "threaded_tests"),

@@ -157,7 +157,7 @@ def relay_table(host: HostReport) -> PaperTable:
         for chain in host.report.rows("chains")[:_MOST_SCENARIOS]
         if chain["deadline_s"]
     )
-    notes = [f"A model: no network was measured. Deadlines: {'; '.join(routes)}."]
+    notes = [f"A model. Deadlines: {'; '.join(routes)}."]
     return _matrix(host, caption, cell, [*notes, f"{DASH} No transaction fits."])
 
 

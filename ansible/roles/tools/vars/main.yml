@@ -162,6 +162,11 @@ tools_catalogue:
     commands: [cargo-clippy]
     at_least: "0.1"
     packages: {apt: [rust-clippy], debian-12: [rust-web-clippy], dnf: [clippy]}
+  # Any version: it only fetches the one that the slow tests use.
+  - name: a Go command
+    purposes: [test]
+    commands: [go]
+    packages: {apt: [golang-go], dnf: [golang]}
   - name: ccache
     purposes: [test]
     commands: [ccache]

@@ -38,7 +38,8 @@ func statusOf(err error) int {
 
 // A node keeps nothing that is worth an orderly end.
 func die(err error) {
-	fmt.Fprintln(os.Stderr, err)
+	// The mark tells it from what CometBFT and the module print.
+	fmt.Fprintln(os.Stderr, "\npqsigbench-node:", err)
 	os.Exit(statusOf(err))
 }
 

@@ -44,8 +44,8 @@ func forbidden(err error) error {
 }
 
 func ourselves(arguments ...string) *exec.Cmd {
-	command := exec.Command("/proc/self/exe", arguments...)
-	command.Args[0], command.Stderr = os.Args[0], os.Stderr
+	command := exec.Command(os.Args[0], arguments...)
+	command.Stderr = os.Stderr
 	return command
 }
 

@@ -1,0 +1,1 @@
+"""A current Go for the tests, and the checks of our Go code."""
