@@ -13,8 +13,10 @@ _PAYLOAD_SHARE = 1448 / 1514
 _LINK_TOLERANCE = 0.15
 # Both in the network's own time: a packet may be late by the larger, on average.
 _LATE_SHARE, _LATE_SECONDS = 0.05, 0.001
-# The nodes work in bursts, and all at once. Beyond this mean share of the cores they wait for one another.
+# Beyond this mean share of the cores, the nodes wait for one another.
 _MOST_BUSY, AIMED_BUSY = 0.6, 0.45
+# Against nodes that each have a core of their own, in real time.
+_MOST_LOST = 0.02
 _SECONDS_BEFORE_GIVING_UP = 10
 
 
@@ -80,6 +82,19 @@ class Machine:
             raise self._too_fast(
                 f"the nodes kept its {strain.cores} cores {busy:.0%} busy", busy / AIMED_BUSY
             )
+
+    def require_quick_verifying(self, nodes: Sequence[Node]) -> None:
+        """All nodes verify a block at once, and the votes wait for it. Idle cores in between do not help."""
+        elapsed, verifying, working = (
+            sum(
+                getattr(each.blocks[-1], name) - getattr(each.blocks[self.cell.warmup - 1], name)
+                for each in nodes
+            )
+            for name in ("committed_ns", "verifying_ns", "verifying_processor_ns")
+        )
+        if (lost := (verifying - working * self.slowdown) / elapsed) > _MOST_LOST:
+            sign = f"the nodes lost {lost:.0%} of their time waiting for a core to verify blocks"
+            raise self._too_fast(sign, verifying / working / self.slowdown)
 
     @property
     def _delay_s(self) -> float:

@@ -63,9 +63,10 @@ class NetworkRun:
             del self._strains[:-1]
             ends = self._ask("run", self._watch_the_machine)
         nodes = [Node(link=links[i], blocks=self._blocks[i], **ends[i]) for i in range(self._nodes)]
+        network_checks.require_one_honest_chain(nodes, self._heights)
         if strain := self._strain():
             self._machine.require_keeping_up(strain)
-        network_checks.require_one_honest_chain(nodes, self._heights)
+            self._machine.require_quick_verifying(nodes)
         return NetworkRecord(slowdown=self._slowdown, nodes=nodes, strain=strain, **load)
 
     def _job(self) -> Json:

@@ -14,8 +14,8 @@ from pqsigbench.raw.schema import Cell
 
 _TRIES = 4
 # What a Zen 3 core in a virtual machine spends for each packet that a link could carry, how that grows with
-# each further peer, and what it spends for each transaction.
-_PACKET_SECONDS, _MORE_FOR_A_PEER, _TRANSACTION_SECONDS = 65e-6, 4e-6, 25e-6
+# each further peer, and what it spends for each transaction, doubled since that comes in bursts.
+_PACKET_SECONDS, _MORE_FOR_A_PEER, _TRANSACTION_SECONDS = 65e-6, 3.5e-6, 45e-6
 
 
 def first_slowdown(cell: Cell, transaction_bytes: int, cores: int) -> float:

@@ -20,6 +20,9 @@ class BlockEvents(Record):
     """When the last whole proposal had arrived."""
     committed_ns: int
     processor_ns: int
+    verifying_ns: int
+    verifying_processor_ns: int
+    """Both of checking the signatures of blocks. They differ by the time that it waited for a core."""
     sent_bytes: dict[str, int]
     """Of CometBFT's messages, without encryption or TCP: `blocks`, `gossip`, `votes` and `other`."""
     application_hash: str

@@ -4,9 +4,12 @@ import (
 	"bytes"
 	"context"
 	"crypto/sha256"
+	"runtime"
 	"sync/atomic"
+	"time"
 
 	abci "github.com/cometbft/cometbft/abci/types"
+	"golang.org/x/sys/unix"
 )
 
 type digest = [sha256.Size]byte
@@ -27,6 +30,8 @@ type application struct {
 	accepted         []byte // the hash of the last proposal that passed
 	sawProposal      bool
 	forgeriesRefused atomic.Int64
+	// Of checking blocks, in total. They differ by the time that it waited for a core.
+	verifyingNs, verifyingProcessorNs atomic.Int64
 }
 
 func newApplication(s scheme, forgery []byte, stop func(error)) *application {
@@ -85,6 +90,7 @@ func (a *application) FinalizeBlock(_ context.Context, request *abci.RequestFina
 }
 
 func (a *application) admits(transactions [][]byte) bool {
+	defer a.timeVerifying()()
 	inBlock := make(map[digest]bool, len(transactions))
 	for _, transaction := range transactions {
 		if !a.scheme.verifies(transaction) {
@@ -97,6 +103,16 @@ func (a *application) admits(transactions [][]byte) bool {
 		inBlock[identity] = true
 	}
 	return true
+}
+
+func (a *application) timeVerifying() (end func()) {
+	runtime.LockOSThread()
+	start, worked := time.Now(), readClock(unix.CLOCK_THREAD_CPUTIME_ID)
+	return func() {
+		a.verifyingProcessorNs.Add(readClock(unix.CLOCK_THREAD_CPUTIME_ID) - worked)
+		a.verifyingNs.Add(time.Since(start).Nanoseconds())
+		runtime.UnlockOSThread()
+	}
 }
 
 func (a *application) holdsForgery(transactions [][]byte) bool {

@@ -21,16 +21,18 @@ import (
 
 // One block as one node saw it. raw/networks.py documents the fields.
 type block struct {
-	Height           int64            `json:"height"`
-	Round            int32            `json:"round"`
-	Transactions     int              `json:"transactions"`
-	TransactionBytes int              `json:"transaction_bytes"`
-	StartedNs        *time.Duration   `json:"started_ns"`
-	ReceivedNs       *time.Duration   `json:"received_ns"`
-	CommittedNs      time.Duration    `json:"committed_ns"`
-	ProcessorNs      int64            `json:"processor_ns"`
-	SentBytes        map[string]int64 `json:"sent_bytes"`
-	ApplicationHash  string           `json:"application_hash"`
+	Height               int64            `json:"height"`
+	Round                int32            `json:"round"`
+	Transactions         int              `json:"transactions"`
+	TransactionBytes     int              `json:"transaction_bytes"`
+	StartedNs            *time.Duration   `json:"started_ns"`
+	ReceivedNs           *time.Duration   `json:"received_ns"`
+	CommittedNs          time.Duration    `json:"committed_ns"`
+	ProcessorNs          int64            `json:"processor_ns"`
+	VerifyingNs          int64            `json:"verifying_ns"`
+	VerifyingProcessorNs int64            `json:"verifying_processor_ns"`
+	SentBytes            map[string]int64 `json:"sent_bytes"`
+	ApplicationHash      string           `json:"application_hash"`
 
 	encodedBytes int64 // of its transactions, as they count against the block's limit
 }

@@ -112,6 +112,7 @@ func (v *validator) follow(failed context.Context, committed chan<- int64, repor
 			return fmt.Errorf("it has only %d of its %d peers at height %d", peers, v.job.Nodes-1, b.Height)
 		}
 		b.Round = v.node.BlockStore().LoadSeenCommit(b.Height).Round
+		b.VerifyingNs, b.VerifyingProcessorNs = v.application.verifyingNs.Load(), v.application.verifyingProcessorNs.Load()
 		report(b)
 		if b.Height >= v.job.Heights {
 			return nil

@@ -62,6 +62,16 @@ def test_a_machine_that_did_not_keep_up_is_told_the_factor_that_it_needs(found, 
         Machine(CELL, 2).require_keeping_up(found)
 
 
+def test_nodes_that_waited_for_a_core_to_verify_need_slowed_time():
+    def at(seconds, verifying, working):
+        return SimpleNamespace(committed_ns=seconds, verifying_ns=verifying, verifying_processor_ns=working)
+
+    nodes = [SimpleNamespace(blocks=[None, None, at(1000, 500, 100), at(1300, 530, 115)])] * 4
+    Machine(CELL, 2).require_quick_verifying(nodes)
+    with pytest.raises(TooFastError, match=r"lost 5% of their time.*`slowdown: 2`"):
+        Machine(CELL, 1).require_quick_verifying(nodes)
+
+
 def test_a_run_is_given_up_early_only_if_it_is_hopeless():
     machine = Machine(CELL, 1)
     machine.require_keeping_up(strain(seconds=5, busy=1), is_over=False)
