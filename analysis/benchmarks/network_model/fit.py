@@ -1,7 +1,7 @@
 """Fits the four constants of capacity/rounds.py to the intervals in a networks.csv, and prints the errors.
 
 fitted.csv has the networks of fitted.yml, from which the constants come. checked.csv has those of
-checked.yml, measured once the constants were fixed. Each is one run on a 2-core Zen 3 virtual machine.
+checked.yml, to which nothing was fitted. Each is one run on a 2-core Zen 3 virtual machine.
 """
 
 import argparse

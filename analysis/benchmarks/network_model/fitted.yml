@@ -13,3 +13,4 @@ networks:
   - {<<: *fit, nodes: 13, bandwidth_mbit_per_second: 8, block_bytes: 60_000, vote_scheme: ml-dsa-65, blocks: 6}
   - {<<: *fit, bandwidth_mbit_per_second: 80, hop_latency_ms: 60, blocks: 5}
   - {<<: *fit, nodes: 3, hop_latency_ms: 200, block_bytes: 300_000, blocks: 6}
+  - {nodes: 2, bandwidth_mbit_per_second: 3, hop_latency_ms: 75, block_bytes: 300_000, schemes: [ed25519], blocks: 8}

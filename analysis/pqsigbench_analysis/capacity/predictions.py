@@ -1,6 +1,6 @@
 """What the model expects of a network of the campaign, from its settings and its scheme's sizes alone."""
 
-from pqsigbench.workloads.network import reserved_bytes
+from pqsigbench.raw.networks import reserved_bytes
 from pqsigbench_analysis.capacity.rounds import Fitted, Rounds
 from pqsigbench_analysis.tables.columns import Row
 

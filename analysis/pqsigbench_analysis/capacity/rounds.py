@@ -16,15 +16,17 @@ _PART_BYTES = 65_536
 _BYTES_BESIDE_A_VOTE = 120
 # After a round without a block. This wait and the deadline both grow with each further round.
 _GIVING_UP_S, _GROWTH_S = 1.0, 0.5
+# A quorum is over two thirds.
+_MOST_WHO_MUST_ALL_VOTE = 3
 _MOST_ROUNDS = 10_000
 
 
 class Fitted(NamedTuple):
     """The only constants that come from measurements: see analysis/benchmarks/network_model."""
 
-    hop_wait_s: float = 0.067
+    hop_wait_s: float = 0.063
     """Until a node next looks for something to send."""
-    votes_behind: float = 0.49
+    votes_behind: float = 0.5
     """The share of the flooded votes and last parts that a deciding vote waits for."""
     never_late: float = 0.96
     always_late: float = 1.2
@@ -73,11 +75,14 @@ class Rounds:
         whole_round = (
             relay + validation_s + self.rounds_of_votes * way + self.fitted.votes_behind * afterwards
         )
+        gossip = self.gossips * transaction_bytes * sending
+        # The first to commit starts to gossip its own share at once. Its last vote may wait behind that.
+        last_vote = gossip * self.peers / (self.peers + 1) * (self.voters <= _MOST_WHO_MUST_ALL_VOTE)
+        unhindered = self.pause_s + whole_round + last_vote
         # What the links cannot send during the pause holds up the next block.
-        links_busy = relay + afterwards + self.gossips * transaction_bytes * copies * sending
-        held_up = max(links_busy - self.pause_s - whole_round, 0)
+        held_up = max(relay + afterwards + gossip * copies - unhindered, 0)
         arrival = held_up + relay + validation_s
-        return Timing(arrival, self.pause_s + held_up + whole_round, whole_round, relay + validation_s)
+        return Timing(arrival, unhindered + held_up, whole_round, relay + validation_s)
 
     def expected(self, transaction_bytes: float) -> tuple[float, float]:
         """The mean interval, and the mean number of extra rounds, also for a block that is too large."""

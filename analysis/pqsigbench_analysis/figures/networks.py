@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from pqsigbench.workloads.network import reserved_bytes
+from pqsigbench.raw.networks import reserved_bytes
 from pqsigbench_analysis.capacity.predictions import predicted
 from pqsigbench_analysis.findings.networks import sweep
 from pqsigbench_analysis.layout import style

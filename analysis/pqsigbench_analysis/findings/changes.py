@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from pqsigbench.errors import UserError
+from pqsigbench.raw.networks import NETWORK
 from pqsigbench.raw.schema import Cell
 from pqsigbench_analysis.loading.hosts import LoadedHost, same_binary
 from pqsigbench_analysis.loading.samples import MeasuredCell
@@ -66,6 +67,10 @@ class Comparison:
 def compare(a: LoadedHost, b: LoadedHost, by: str | None, tolerance: float) -> Comparison:
     cells_a, cells_b = _timed_cells(a), _timed_cells(b)
     failed = {_key(Cell.model_validate(gap)): gap["reason"] for gap in missing_cells(b) if gap["fault"]}
+    if not cells_a and a.of(NETWORK):
+        raise UserError(
+            "Networks are not compared. Report on each run with --run, and read its networks.csv."
+        )
     if not cells_a.keys() & (cells_b.keys() | failed.keys()):
         raise UserError(
             f"The two runs have no cell in common: {_why_none(cells_a.values(), cells_b.values())}."

@@ -1,22 +1,25 @@
 """How far the model of a network has been checked, in general and by a report's own networks."""
 
+import math
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from pqsigbench.raw.networks import NETWORK
 from pqsigbench_analysis.layout.wording import TIE, counted, multiple, out_of, percent, rounded, series, size
 from pqsigbench_analysis.tables.columns import Row
-from pqsigbench_analysis.tables.report import HostReport, grouped
+from pqsigbench_analysis.tables.report import HostReport, Report, grouped
 from pqsigbench_analysis.workloads.networks import SETTINGS, setting_of
+from pqsigbench_analysis.workloads.registry import WORKLOADS
 
 
 class Check(NamedTuple):
     networks: int
     worst: float
-    """The largest error of a rate or an interval."""
+    """The largest error of a rate or an interval, rounded up."""
     most_nodes: int
 
 
-COMMITTED_CHECK = Check(networks=16, worst=0.15, most_nodes=16)
+COMMITTED_CHECK = Check(networks=17, worst=0.12, most_nodes=16)
 """Against the committed networks to which the model was not fitted. A test holds it to them."""
 NOT_COVERED = "several hops, coded relay, and the processor's limit, since slowed time flatters processors"
 
@@ -30,9 +33,8 @@ def error(row: Row) -> float:
 def check_of(rows: list[Row]) -> Check | None:
     if not (predicted := [row for row in rows if row["model_tps"] and row["committed_tps"]]):
         return None
-    return Check(
-        len(predicted), max(abs(error(row)) for row in predicted), max(row["nodes"] for row in predicted)
-    )
+    worst = math.ceil(100 * max(abs(error(row)) for row in predicted)) / 100
+    return Check(len(predicted), worst, max(row["nodes"] for row in predicted))
 
 
 def how_far_checked(chain: Row) -> str:
@@ -54,6 +56,13 @@ def how_far_checked(chain: Row) -> str:
         case "coded":
             return "The model of its coded relay has been compared with no network."
     return ""
+
+
+def stand_alone(report: Report) -> bool:
+    """The campaign has networks, and measured nothing else."""
+    asked = report.rows("networks") or report.rows("missing", workload=NETWORK)
+    others = (each.TABLE.name for each in WORKLOADS if each.TABLE.name not in ("networks", "sizes"))
+    return bool(asked) and not any(map(report.rows, others))
 
 
 def alike_but_for(host: HostReport, setting: str) -> list[list[Row]]:

@@ -84,6 +84,7 @@ def write_documents(
         answers=answers,
         across_chains=across_chains,
         networks=networks,
+        networks_alone=networks.stand_alone(report),
         ranking=ranking,
         observations=observations,
         limits=LIMITS,

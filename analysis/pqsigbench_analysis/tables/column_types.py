@@ -2,17 +2,17 @@
 
 _TEXTS = """
     architecture assumption backend baseline binding_limit bls_method bls_time campaign campaign_description
-    caption cell change checks choice classical_schemes code comparison compiler counter cpu_model
-    cycles_unavailable date decided_by description ed25519_method ed25519_time ended extends family faster_on
-    fee_unit fix flags flips_with governor hash_backend host hosts hypervisor implementation input interpreter
-    kernel key_location kind known_answers leader_change leader_flips_with library library_binding_limit
-    library_choice library_implementation library_run measure message method module_sha256 name
-    native_code_sha256 native_scheme network_model new_leader next_limit operating_system operation
-    over_first_time over_lowest_time over_own_time over_warm_time primary_implementation primary_reference_run
-    primary_time primary_verdict processor_estimate processor_key_location processor_verification
-    processor_workload quiet_lack ranking_verdict reason reference_implementation reference_run
-    reference_scheme reference_scheme_name rule run scenario scenario_name scheme scheme_name signing_run
-    single_reference_run single_time single_verdict size_source slower_on slowest_input smt source
+    caption cell change checks choice classical_schemes code cometbft_version comparison compiler counter
+    cpu_model cycles_unavailable date decided_by description ed25519_method ed25519_time ended extends family
+    faster_on fee_unit fix flags flips_with governor hash_backend host hosts hypervisor implementation input
+    interpreter kernel key_location kind known_answers leader_change leader_flips_with library
+    library_binding_limit library_choice library_implementation library_run measure message method
+    module_sha256 name native_code_sha256 native_scheme network_model new_leader next_limit operating_system
+    operation over_first_time over_lowest_time over_own_time over_warm_time primary_implementation
+    primary_reference_run primary_time primary_verdict processor_estimate processor_key_location
+    processor_verification processor_workload quiet_lack ranking_verdict reason reference_implementation
+    reference_run reference_scheme reference_scheme_name rule run scenario scenario_name scheme scheme_name
+    signing_run single_reference_run single_time single_verdict size_source slower_on slowest_input smt source
     source_origin source_sha256 source_version speedup_time spend_time stage started status status_date
     status_note status_source sweep time today_limit too_close_to too_little_data_against transaction
     transaction_name tuned turbo unit unofficial_note vector_features verdict vote_scheme warm_run warnings

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 
-from pqsigbench.raw.networks import NETWORK, NetworkRecord
+from pqsigbench.raw.networks import NETWORK, NODE, NetworkRecord
 from pqsigbench_analysis.layout import cells, marks
 from pqsigbench_analysis.layout.style import Drawing, scheme_label
 from pqsigbench_analysis.layout.table import PaperTable, numeric, text
@@ -41,7 +41,7 @@ TABLE = Table(
     *(f"{name} {name}_ci_low {name}_ci_high" for name in _WITH_INTERVALS),
     *(f"{kind}_per_committed_byte" for kind in KINDS),
     "model_tps model_interval_s model_extra_rounds",
-    "measured_mbit_per_second measured_hop_latency_ms busy_share lateness_ms",
+    "measured_mbit_per_second measured_hop_latency_ms busy_share lateness_ms cometbft_version",
     LABELS,
 )
 
@@ -53,6 +53,7 @@ def rows(host: LoadedHost) -> Iterator[Row]:
             [_of_one_run(each, measured.cell.warmup) for each in measured.networks],
             measured.networks[0],
         )
+        manifest = measured.run.manifest
         row = dict.fromkeys(SETTINGS) | measured.cell.parameters | subject(host, measured)
         for name in runs[0]:
             mean = mean_of_values(np.array([each[name] for each in runs]))
@@ -60,6 +61,7 @@ def rows(host: LoadedHost) -> Iterator[Row]:
         yield row | {
             "slowdown": max(each.slowdown for each in measured.networks),
             "machines": first.machines,
+            "cometbft_version": manifest.sources[str(manifest.builds[NODE].source)].version,
             "rounds": len(runs),
             "transaction_bytes": first.signed_bytes / first.signed_transactions,
         }
@@ -157,7 +159,7 @@ def networks_table(host: HostReport) -> PaperTable:
         *numeric("Final\n(s)", "Extra\nrounds", "Sent"),
     ]
     notes = [
-        "Means over runs; ± reaches the far end of the 95% interval. Slowed: the factor by which time was.",
+        "Means over runs; ± reaches the far end of the 95% interval. Slowed: the factor for time.",
         "Final: from a block's first round to its commit. Sent: by a node, in bytes for each committed one.",
         "Links are emulated"
         + ", but where h marks hosts of the inventory" * any(row["hosts"] for row in networks)

@@ -201,7 +201,7 @@ def test_another_library_is_no_module(run, tmp_path):
         ({"corpus": ""}, "'corpus' must be text"),
         ({"cores": 0}, "'cores' must be a list"),
         ({"cores": [0, 0]}, "CPU 0 twice"),
-        ({"workload": "opperation"}, "memory, operation, rejection"),
+        ({"workload": "opperation"}, "network, operation, rejection"),
         ({"parameters": []}, "must be an object"),
         ({"parameters": {"keys": [1]}}, "'keys' must be a number"),
     ],

@@ -10,8 +10,8 @@ from pqsigbench.building.trees import Tree, code_tree, folder_archive
 from pqsigbench.config.catalogue import Catalogue
 from pqsigbench.config.sources import Source
 from pqsigbench.errors import UserError
+from pqsigbench.raw.networks import NODE
 from pqsigbench.recipes import recipe
-from pqsigbench.workloads.network import NODE
 
 HARNESS = "harness"
 

@@ -21,7 +21,7 @@ _JOBS_AT_ONCE = 512
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.usage = "%(prog)s [options] [report] [Snakemake arguments]"
     parser.add_argument(
-        "--campaign", metavar="NAME_OR_FILE", help="smoke, quick (the default), full or your own"
+        "--campaign", metavar="NAME_OR_FILE", help="smoke, quick (the default), full, network or your own"
     )
     parser.add_argument("--schemes", metavar="A,B", help="measure only these schemes, and keep the rest")
     parser.add_argument("--hosts", metavar="A,B", help="measure only these hosts")

@@ -12,6 +12,7 @@ from pqsigbench.config.catalogue import Catalogue
 from pqsigbench.config.files import Settings, load_yaml
 from pqsigbench.config.values import Count, ImplementationId, NoneAs, Number, SchemeId, lower, up_to
 from pqsigbench.errors import UserError, suggestion
+from pqsigbench.paths import WORKFLOW
 from pqsigbench.workloads.declaration import Keys, MessageBytes, Rounds, Samples, Transactions, Workload
 from pqsigbench.workloads.network import Network
 
@@ -111,7 +112,9 @@ class Campaign(Settings):
     def _networks_may_stand_alone(cls, typed: Any) -> Any:
         """They name their own schemes."""
         if isinstance(typed, dict) and typed.get("networks") and not typed.get("workloads"):
-            return {"rounds": 3, "schemes": "all"} | typed
+            return {"rounds": 3, "schemes": "all"} | {
+                key: each for key, each in typed.items() if each is not None
+            }
         return typed
 
     @model_validator(mode="after")
@@ -160,7 +163,9 @@ def find_campaign(name_or_file: str, configs: Path) -> Path:
     if path.suffix.lower() in _SUFFIXES or len(path.parts) > 1:
         return path.resolve()
     folder = configs / "campaigns"
-    files = {campaign_name(file.name): file for file in folder.iterdir() if file.suffix.lower() in _SUFFIXES}
+    # A study that an earlier release made has no copy of this one.
+    found = (WORKFLOW / "configs" / "campaigns" / "network.yml", *folder.iterdir())
+    files = {campaign_name(file.name): file for file in found if file.suffix.lower() in _SUFFIXES}
     if (name := campaign_name(name_or_file)) not in files:
         raise UserError(f"There is no campaign '{name_or_file}' in {folder}. {suggestion(name, files)}")
     return files[name]

@@ -27,9 +27,9 @@ from pqsigbench.measuring.schedule import Turn, in_steps, schedule
 from pqsigbench.measuring.side_by_side import at_once, side_by_side
 from pqsigbench.measuring.staging import Draft, Staging
 from pqsigbench.paths import Results
-from pqsigbench.raw.networks import NETWORK
+from pqsigbench.raw.networks import NETWORK, NODE
 from pqsigbench.raw.schema import FORMAT_VERSION, Cell, HostCheck, Manifest, Proof, Result, Round, Stretch
-from pqsigbench.workloads.network import BODY_BYTES, NODE
+from pqsigbench.workloads.network import BODY_BYTES
 
 
 @dataclass

@@ -139,7 +139,7 @@ class NetworkRun:
             if kind := reply.get("failed"):
                 # A fault in a peer's build says nothing about the first host's other cells.
                 kind = "network" if index and kind == "fault" else kind
-                raise VoidError(kind, where + reply["reason"], reply["log"])
+                raise VoidError(kind, where + self._without_addresses(reply["reason"]), reply["log"])
             return reply["result"]
 
         asked = [self._threads.submit(at, *each) for each in enumerate(self._sites)]
@@ -148,6 +148,12 @@ class NetworkRun:
         if error := next(filter(None, errors), None):
             raise error
         return [each.result() for each in asked]
+
+    def _without_addresses(self, reason: str) -> str:
+        """It is stored in the run, which people publish."""
+        for site in sorted(self._sites, key=lambda each: -(each.address or "").rfind(":")):
+            reason = reason.replace(site.address.rpartition(":")[0], site.name) if site.address else reason
+        return reason
 
 
 def _end(site: Site) -> None:

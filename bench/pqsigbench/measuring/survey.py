@@ -12,8 +12,8 @@ from pqsigbench.hosts.connection import HostFailedError, connect
 from pqsigbench.hosts.inventory import Host
 from pqsigbench.hosts.ssh_failures import NEW_HOST_KEY
 from pqsigbench.measuring.experiment import Experiment
+from pqsigbench.raw.networks import NODE
 from pqsigbench.raw.schema import Survey
-from pqsigbench.workloads.network import NODE
 
 HARDWARE = "hardware"
 _PATIENCE_SECONDS = 20

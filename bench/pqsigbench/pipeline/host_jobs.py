@@ -34,9 +34,9 @@ from pqsigbench.pipeline.machines import Machines
 from pqsigbench.pipeline.notes import forget_failure, note_answer, note_failure
 from pqsigbench.pipeline.options import Options
 from pqsigbench.pipeline.study_plan import StudyPlan, runs_of
+from pqsigbench.raw.networks import NODE
 from pqsigbench.raw.schema import Cell
 from pqsigbench.raw.store import Run, find_runs
-from pqsigbench.workloads.network import NODE
 
 _WORTH_MENTIONING_SECONDS = 3
 

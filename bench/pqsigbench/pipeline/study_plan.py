@@ -21,10 +21,10 @@ from pqsigbench.measuring.survey import Asked, ask, remembered
 from pqsigbench.paths import Results
 from pqsigbench.pipeline.options import Options
 from pqsigbench.pipeline.preview import describe_host, describe_study, describe_unchecked
+from pqsigbench.raw.networks import NODE
 from pqsigbench.raw.schema import Answer, Survey
 from pqsigbench.raw.selection import host_of, read_answers
 from pqsigbench.raw.store import Run, find_runs
-from pqsigbench.workloads.network import NODE
 
 _LOGINS_AT_ONCE = 16
 Forced = Callable[[str, str], bool]

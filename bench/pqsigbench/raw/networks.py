@@ -4,6 +4,14 @@ from pqsigbench.raw.record import Record
 
 NETWORK = "network"
 """The workload of its cells."""
+NODE = "cometbft"
+"""Their `library`: the entry of the catalogue's `implementations` that builds a node."""
+_HEADER_BYTES, _LONGEST_VOTE_BYTES = 731, 3_358
+
+
+def reserved_bytes(nodes: int) -> int:
+    """What CometBFT 0.40 keeps of a cell's `block_bytes`, so that no transaction may take it."""
+    return _HEADER_BYTES + nodes * _LONGEST_VOTE_BYTES
 
 
 class BlockEvents(Record):

@@ -6,27 +6,19 @@ from typing import Annotated, Literal, Self
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from pqsigbench.config.files import Settings
-from pqsigbench.config.values import Count, Number, SchemeId, lower
-from pqsigbench.raw.networks import NETWORK
+from pqsigbench.config.values import Count, NoneAs, Number, SchemeId, lower
+from pqsigbench.raw.networks import NETWORK, NODE, reserved_bytes
 from pqsigbench.workloads.declaration import Counts, Rounds, Task
 
-NODE = "cometbft"
-"""The entry of the catalogue's `implementations` that builds a node."""
 MOST_NODES = 64
 BODY_BYTES = 96
 """Of a transaction, beside its sender's key and its signature."""
 WARM_UP_BLOCKS = 3
 """The first carries the forgery, and the others let the queues settle."""
-# CometBFT 0.40's own limit, and what it keeps free for the header and for the longest vote of each validator.
+# CometBFT's own limit.
 _LARGEST_BLOCK = 100 * 2**20
-_HEADER_BYTES, _BYTES_FOR_A_VOTE = 731, 3_358
 _LARGEST_LOAD = 2**30
 _OF_THE_LINK = ("bandwidth_mbit_per_second", "hop_latency_ms")
-
-
-def reserved_bytes(nodes: int) -> int:
-    """Of a block's limit, which no transaction may take."""
-    return _HEADER_BYTES + nodes * _BYTES_FOR_A_VOTE
 
 
 def _each_once(names: list[str]) -> list[str]:
@@ -47,7 +39,7 @@ class Network(Settings):
     block_bytes: Annotated[Count, Field(le=_LARGEST_BLOCK)]
     vote_scheme: Annotated[Literal["ed25519", "ml-dsa-65"], BeforeValidator(lower)] = "ed25519"
     blocks: Annotated[Count, Field(ge=1, le=1_000)] = 10
-    slowdown: Annotated[Number, Field(ge=1, le=1_000)] | None = None
+    slowdown: Annotated[Annotated[Number, Field(ge=1, le=1_000)] | None, NoneAs("auto")] = None
     """By default, what the host needs."""
     rounds: Rounds | None = None
     hosts: HostNames | None = None

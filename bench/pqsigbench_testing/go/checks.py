@@ -4,7 +4,7 @@ import tempfile
 from pathlib import Path
 
 from pqsigbench.paths import cache_dir
-from pqsigbench.workloads.network import NODE
+from pqsigbench.raw.networks import NODE
 from pqsigbench_testing.native.tools import CheckFailedError, configure, project_of, run
 
 # As in its build, so that both share Go's cache.

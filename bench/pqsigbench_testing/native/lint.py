@@ -13,7 +13,7 @@ from pqsigbench.agent.hashing import sha256_of
 from pqsigbench.atomic import write_atomically
 from pqsigbench.digests import content_digest
 from pqsigbench.paths import NATIVE, WORKFLOW, cache_dir
-from pqsigbench.workloads.network import NODE
+from pqsigbench.raw.networks import NODE
 from pqsigbench_testing.native.tools import CheckFailedError, configure, on_all_cores, project_of, run
 from pqsigbench_testing.pinned import shipped_catalogue, suits_this_processor
 

@@ -28,8 +28,9 @@ def test_the_worked_commit_against_ed25519_in_batches_and_bls(folder, paper_sour
     rows = {(row["scheme"], row["method"]): row for row in Report(folder).rows("consensus")[::-1]}
     ours, batched, bls = rows["ml-dsa-65", "single"], rows["ed25519", "batch"], rows["bls12-381", "aggregate"]
     assert [row["commit_bytes"] for row in (ours, batched, bls)] == [330_900, 6_400, 96 + 13]
-    assert ours["growth_bytes_per_year"] == pytest.approx(1.75e12, rel=0.01)
-    assert ours["vote_mbit_per_s"] == pytest.approx(2 * 330_900 * 8 / 6e6)
+    # An empty block takes the pause of 5 s, six hops of 0.113 s, and 0.16 s of sending.
+    assert ours["growth_bytes_per_year"] == pytest.approx(330_900 / 5.84 * 31_557_600, rel=0.001)
+    assert ours["vote_mbit_per_s"] == pytest.approx(2 * 330_900 * 8 / 5.84e6, rel=0.001)
     assert ours["time_over_ed25519"] == pytest.approx(ours["commit_ns"] / batched["commit_ns"])
     assert ours["time_over_bls"] == pytest.approx(ours["commit_ns"] / bls["commit_ns"])
     assert (ours["proof_smaller_from"], bls["proof_smaller_from"]) == (71, None)

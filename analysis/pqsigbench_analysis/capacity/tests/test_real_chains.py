@@ -114,9 +114,14 @@ def test_cometbft_caps_a_vote_and_a_block():
     rows = {each: outcome(shipped()["cometbft"], each) for each in (ML_DSA_65, ML_DSA_87, MAYO, ECDSA)}
     assert (rows[ML_DSA_87].binding_limit, rows[ML_DSA_87].headroom) == ("vote_size", 0)
     assert rows[ML_DSA_65].headroom > 1
-    assert {(round(rows[each].sustainable_tps), rows[each].binding_limit) for each in (MAYO, ECDSA)} == {
-        (833, "transaction_count")
-    }
+    for row in (rows[MAYO], rows[ECDSA]):
+        assert (row.transactions_per_block, row.binding_limit, row.bound_by_bytes) == (
+            5_000,
+            "interval",
+            False,
+        )
+        assert row.sustainable_tps == pytest.approx(5_000 / row.block_interval_s)
+    assert [round(rows[each].sustainable_tps) for each in (MAYO, ECDSA)] == [723, 793]
     assert outcome(shipped()["cometbft"].but(vote_scheme="ed25519"), ML_DSA_87).headroom > 1
     advice = [
         flip.change for flip in Search(shipped()["cometbft"]).verdict_flips(timed(ML_DSA_87)) if flip.change

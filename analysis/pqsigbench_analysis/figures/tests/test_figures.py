@@ -41,17 +41,26 @@ def report(tmp_path_factory):
     return report_of(root)
 
 
+@pytest.fixture(scope="module")
+def with_networks(tmp_path_factory):
+    results = Results(tmp_path_factory.mktemp("networks"), "network")
+    shutil.copytree(WORKFLOW / "results" / "raw" / "network", results.raw)
+    write_tables(results)
+    return Report(results.report).hosts[0]
+
+
 @pytest.mark.parametrize("name", OF_MEASUREMENTS)
-def test_every_figure_is_as_documented_and_nothing_is_clipped(report, name):
+def test_every_figure_is_as_documented_and_nothing_is_clipped(report, with_networks, name):
+    host = with_networks if name.startswith("network") else host_in(report, "a")
     with style.styled():
-        drawing = draw(host_in(report, "a"), name)
+        drawing = draw(host, name)
         drawing.figure.draw_without_rendering()
         drawn = drawing.figure.get_tightbbox()
     width, height = drawing.figure.get_size_inches()
     assert width == style.WIDTH_INCHES[drawing.width]
     assert 0 <= drawn.x0 < drawn.x1 <= width
     assert 0 <= drawn.y0 < drawn.y1 <= height
-    assert "Not a measurement" in texts_in(drawing)
+    assert ("Not a measurement" in texts_in(drawing)) == (host is not with_networks)
     hawks = [text for text in texts_in(drawing) if "Hawk" in text]
     assert all("(broken, our code)" in text for text in hawks)
     assert ("withdrawn" in drawing.caption.lower()) == bool(hawks)

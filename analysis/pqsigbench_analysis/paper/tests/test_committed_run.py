@@ -57,4 +57,4 @@ def test_the_readme_and_the_paper_give_the_committed_runs_answer(tmp_path, print
     first = " ".join(pages[0].split())
     for answer in answers_for(host, shown_chains(host.report)):
         assert answer.name in first
-    assert all(part in first for part in ("Fig. 1.", "limited by block space", "no network was measured"))
+    assert all(part in first for part in ("Fig. 1.", "limited by block space", "rests on its network"))

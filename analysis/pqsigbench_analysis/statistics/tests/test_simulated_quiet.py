@@ -69,7 +69,7 @@ def smallest(workload):
     campaigns = [
         load_yaml(file, Campaign) for file in (paths.WORKFLOW / "configs" / "campaigns").glob("*.yml")
     ]
-    counts = [getattr(each.workloads, workload) for each in campaigns if each.measurement]
+    counts = [getattr(each.workloads, workload) for each in campaigns if each.measurement and each.workloads]
     return min(counts, key=lambda each: each.samples)
 
 

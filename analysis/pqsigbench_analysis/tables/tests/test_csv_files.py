@@ -77,8 +77,10 @@ def test_promised_columns_exist(table):
 
 
 def test_the_manual_names_every_table_and_column():
-    named = set(re.findall(r"`([\w.]+)`", (WORKFLOW / "docs" / "tables.md").read_text()))
-    # The manual states these two patterns once.
+    manual = "".join((WORKFLOW / "docs" / page).read_text() for page in ("tables.md", "networks.md"))
+    named = set(re.findall(r"`([\w.]+)`", manual))
+    # The manual states these patterns once.
+    named |= {f"{name}_ci_{end}" for name in re.findall(r"`(\w+)` ±", manual) for end in ("low", "high")}
     named |= {f"quiet_{name}" for name in named}
     named |= {
         f"{name}_{end}" for name in named if name.startswith("over_") for end in ("ci_low", "ci_high", "time")

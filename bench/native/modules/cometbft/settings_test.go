@@ -18,7 +18,7 @@ func TestANodeOffersNothingButConsensusOnItsOwnAddress(t *testing.T) {
 	}
 }
 
-// capacity/rounds.py and workloads/network.py count on these.
+// capacity/predictions.py, capacity/rounds.py and raw/networks.py count on these.
 func TestTheDefaultsAreThoseOfTheModel(t *testing.T) {
 	c := configuration(job{Slowdown: 2}, "", 1)
 	for slowed, usual := range map[*time.Duration]time.Duration{

@@ -106,7 +106,7 @@ def test_a_tool_that_the_run_can_install_is_no_obstacle(check, monkeypatch):
 
 
 def test_a_slurm_host_needs_sbatch(check, monkeypatch):
-    monkeypatch.setattr(shutil, "which", lambda _: None)
+    monkeypatch.setattr(shutil, "which", lambda *_, **__: None)
     status, said = check({"node": {"pqsigbench_slurm": {}}})
     assert (status, "this machine has no sbatch" in said["node"]) == (1, True)
 

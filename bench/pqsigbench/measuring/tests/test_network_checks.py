@@ -110,6 +110,22 @@ def test_time_is_slowed_further_until_the_machine_keeps_up_unless_the_factor_is_
     assert (refusal["failed"], "`slowdown: 6`" in refusal["reason"]) == ("network", True)
 
 
+def test_a_peers_failure_names_no_address_and_withdraws_nothing():
+    own, peer = mock.Mock(), mock.Mock()
+    own.start_nodes.return_value = {"result": {}}
+    peer.start_nodes.return_value = {
+        "failed": "fault",
+        "reason": "listen tcp 10.9.0.12:4242: in use",
+        "log": "",
+    }
+    cell = CELL.model_copy(update={"parameters": CELL.parameters | {"hosts": "a,b"}})
+    sites = [Site("a", own, "", {}, "10.9.0.1:0"), Site("b", peer, "", {}, "10.9.0.12:0")]
+    with pytest.raises(VoidError, match=r"^on b, listen tcp b:4242: in use$") as void:
+        NetworkRun(cell, sites, 1, 60, bool).run()
+    assert void.value.kind == "network"
+    own.end_nodes.assert_called_once()
+
+
 def test_a_network_that_stalls_is_ended():
     agent = mock.Mock()
     agent.start_nodes.return_value = agent.news_of_nodes.return_value = {"result": {"news": []}}

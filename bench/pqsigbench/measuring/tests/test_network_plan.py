@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from pqsigbench.config.campaign import load_campaign
+from pqsigbench.config.campaign import find_campaign, load_campaign
 from pqsigbench.errors import UserError
 from pqsigbench.measuring.plan import plan, select_schemes
 from pqsigbench.paths import WORKFLOW
@@ -47,6 +47,12 @@ def test_a_network_runs_once_in_each_of_its_rounds_and_no_bound_shortens_it(plan
     usual, rare = planned(SMALL_NETWORK, SMALL_NETWORK | {"nodes": 3, "rounds": 2}, rounds=5, slow=slow)
     assert (usual.samples, usual.rounds, usual.warmup, rare.rounds) == (5, 5, WARM_UP_BLOCKS, 2)
     assert planned(SMALL_NETWORK)[0].rounds == 3
+    assert planned(SMALL_NETWORK | {"slowdown": "Auto"}, rounds=None) == planned(SMALL_NETWORK)
+
+
+def test_a_study_of_an_earlier_release_finds_the_campaign():
+    configs = WORKFLOW / "bench/pqsigbench/tests/released/6abe209/study/configs"
+    assert find_campaign("network", configs) == WORKFLOW / "configs/campaigns/network.yml"
 
 
 def test_a_chosen_scheme_keeps_its_networks_or_joins_the_first_where_they_stand_alone(planned):

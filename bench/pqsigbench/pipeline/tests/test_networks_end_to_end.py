@@ -11,7 +11,8 @@ import psutil
 import pytest
 
 from pqsigbench.local import build_harness, build_module
-from pqsigbench.workloads.network import NODE, WARM_UP_BLOCKS
+from pqsigbench.raw.networks import NODE
+from pqsigbench.workloads.network import WARM_UP_BLOCKS
 from pqsigbench_testing.hosts import ssh_host
 from pqsigbench_testing.networks import (
     ALONE,
@@ -81,7 +82,7 @@ def test_a_user_without_root_gets_from_a_network_to_the_report(tmp_path, without
     project, (host, variables) = Project(tmp_path / "project"), without_root
     project.set_hosts({"lab": variables})
     project.set_campaign(
-        **ALONE, networks=[SMALL_NETWORK | {"vote_scheme": "ML-DSA-65", "block_bytes": 45_000}]
+        rounds=1, networks=[SMALL_NETWORK | {"vote_scheme": "ML-DSA-65", "block_bytes": 45_000}]
     )
     controller = project.start()
     await_blocks(project, "lab", 1, lambda: controller.poll() is not None)

@@ -6,7 +6,7 @@ import pytest
 
 from pqsigbench.cli import main
 from pqsigbench.errors import UserError
-from pqsigbench.workloads.network import NODE
+from pqsigbench.raw.networks import NODE
 from pqsigbench_testing.hosts import dead_host
 from pqsigbench_testing.networks import ALONE, SMALL_NETWORK
 from pqsigbench_testing.project import LOCAL, Project

@@ -4,9 +4,9 @@ import re
 
 import pytest
 
+from pqsigbench.raw.networks import NODE
 from pqsigbench.sources import go_modules
 from pqsigbench.sources.clients import FetchError
-from pqsigbench.workloads.network import NODE
 
 
 def test_cometbft_is_pinned_to_the_release_that_was_checked():
