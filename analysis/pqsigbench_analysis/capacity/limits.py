@@ -252,7 +252,7 @@ LIMITS = {
         f"{_LINK} threads deadline_seconds deadline_share",
     ),
     "interval": Limit(
-        *(Basis.NETWORK_MODEL, "the modelled interval between full blocks", "interval", "I", "p"),
+        *(Basis.NETWORK_MODEL, "the modelled interval between full blocks", "interval", "I", "*"),
         _interval,
         f"max_transactions_per_block block_bytes {_LINK}",
     ),

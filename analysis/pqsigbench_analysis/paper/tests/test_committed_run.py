@@ -58,3 +58,4 @@ def test_the_readme_and_the_paper_give_the_committed_runs_answer(tmp_path, print
     for answer in answers_for(host, shown_chains(host.report)):
         assert answer.name in first
     assert all(part in first for part in ("Fig. 1.", "limited by block space", "rests on its network"))
+    assert "consensus sets the pace" in first.replace("- ", "")
