@@ -26,8 +26,13 @@ class Coverage:
         *,
         repeat: bool = False,
         drafts: Sequence[Draft] = (),
+        just_ran: bool = False,
     ) -> None:
-        """`runs` are the host's, oldest first. `drafts` are its unfinished ones."""
+        """`runs` are the host's, oldest first. `drafts` are its unfinished ones.
+
+        If it `just_ran`, a void network stands as its answer, so that the report tells of it.
+        """
+        self._just_ran = just_ran
         self._experiment, self._host, self.survey = experiment, host, asked.survey
         self._considered = [run.folder.name for run in runs]
         best_first = sorted(runs, key=lambda run: not is_from_the_future(run))[::-1]
@@ -165,7 +170,7 @@ class Coverage:
             and self._experiment.campaign.timeout_seconds > manifest.settings["timeout_seconds"]
         ):
             return "they ran out of time, and `timeout_seconds` was raised"
-        if kind == "network":
+        if kind == "network" and not self._just_ran:
             return "their network was void, or did not run"
         if kind in ("memory", "tool") and self.survey.resources != manifest.resources:
             is_known = self.survey.resources is not None

@@ -105,4 +105,5 @@ class Machine:
         return max(_LATE_SHARE * self._delay_s, _LATE_SECONDS)
 
     def _too_fast(self, sign: str, factor: float) -> TooFastError:
-        return TooFastError(sign, self.slowdown, in_halves(self.slowdown * max(factor, 1.25)))
+        # A machine that is swamped carries far less than it could.
+        return TooFastError(sign, self.slowdown, in_halves(self.slowdown * min(max(factor, 1.25), 10)))

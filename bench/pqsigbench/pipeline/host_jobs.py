@@ -129,7 +129,7 @@ class HostJobs:
         coverage = self._next_run(experiment, planned.host, runs, log, receipt, repeat=planned.repeat)
         # A resumed run holds only the cells that it began with.
         for _ in drafts:
-            if coverage.lacking and any(cell not in runs[-1].manifest.cells for cell in coverage.lacking):
+            if coverage.lacking:
                 coverage = self._next_run(experiment, planned.host, runs, log, receipt, repeat=False)
         note_answer(self._results, name, coverage.answer)
 
@@ -184,7 +184,7 @@ class HostJobs:
                 Staging(self._results, manifest).seal(manifest, compress=campaign.compression == "xz")
             )
         log.say(f"sealed {runs[-1].folder}")
-        return Coverage(experiment, host, runs, asked)
+        return Coverage(experiment, host, runs, asked, just_ran=True)
 
     def _build(self, builder: Builder, target: str, log: JobLog, receipt: Receipt) -> Built | NotBuilt:
         # A source that was not fetched is no failure where the host could not have built it.

@@ -185,7 +185,8 @@ def test_however_a_network_ends_nothing_remains_and_the_other_cells_are_kept(tmp
     (run,) = project.runs()
     (failure,) = run.manifest.failures
     assert "died (signal: killed)" in failure.reason
-    assert failure.reason in output
+    assert output.splitlines()[-1].startswith("Failed, localhost, 1 cell of toy")
+    assert failure.reason in output.splitlines()[-1]
     results = next(run.rounds()).results
     assert {each.cell for each in results} == {cell.id for cell in run.manifest.cells} - {failure.cell}
     assert len(records(run)) == 1
