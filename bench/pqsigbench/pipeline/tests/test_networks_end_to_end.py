@@ -110,7 +110,8 @@ def test_a_user_without_root_gets_from_a_network_to_the_report(tmp_path, without
     assert all(float(row[f"{kind}_per_committed_byte"]) > 0.5 for kind in ("blocks", "gossip", "votes"))
     assert "What does a real network carry?" in project.report_text()
     assert "Payload (Mbit/s)" in (project.results.report / "notebooks" / "networks.html").read_text()
-    assert not host.processes()
+    assert all(map(is_gone, nodes))
+    wait_until(lambda: not host.processes(), "the host is idle", seconds=30)
     assert not project.plan().pending
 
 
@@ -143,7 +144,9 @@ def test_four_hosts_are_one_network_and_one_that_is_lost_costs_only_that(tmp_pat
         wait_until(lambda: "block 3/" in log.read_text(), "more blocks are committed")
         assert list(map(packets_without_a_route, nodes)) == before
         measuring.result()
-        assert not any(each.processes() for each in hosts)
+        assert all(map(is_gone, nodes))
+        # A login may take a moment longer to end.
+        wait_until(lambda: not any(each.processes() for each in hosts), "the hosts are idle", seconds=30)
 
         assert not project.plan().pending
         hosts[3].variables["pqsigbench_node_address"] = "10.9.0.4:26656"
