@@ -65,10 +65,10 @@ def test_no_table_prints_a_margin_without_that_between_runs(tmp_path, runs, word
     for day in range(runs):
         measure(tmp_path, day, settings=None)
     host = reported(tmp_path)
-    tables = [make(host) for each in WORKLOADS for make in each.PAPER_TABLES.values()]
-    notes = [
-        each.notes for each in tables if each.rows and any(column.heading == "±" for column in each.columns)
-    ]
+    # A network's interval is itself one between runs of it.
+    timed = [each for each in WORKLOADS if each.TABLE.name != "networks"]
+    tables = [make(host) for each in timed for make in each.PAPER_TABLES.values()]
+    notes = [each.notes for each in tables if any(column.heading == "±" for column in each.columns)]
     assert len(notes) >= 10
     assert all(words in " ".join(each) for each in (*notes, operations.median_notes(host)))
     assert bool(between_runs.clock(host)) == (runs > 1)
