@@ -34,6 +34,7 @@ def _commits(candidates: Candidates, chain: Chain) -> Iterator[Row]:
         smaller_from = math.floor(chain.aggregate_proof_bytes / signature) + 1
         as_found = candidates.of(subject, chain.but(time=Time.AS_FOUND)) or candidate
         disturbed = commit.method in candidate.parts[subject["scheme"]].as_found
+        blocks_per_second = consensus.blocks_per_second(chain, consensus.rounds_of(chain, commit))
         yield subject | {
             "time": Time.AS_FOUND if disturbed else candidate.time,
             "validators": chain.validators,
@@ -44,11 +45,9 @@ def _commits(candidates: Candidates, chain: Chain) -> Iterator[Row]:
             "as_found_ns": as_found.commit(chain).seconds * 1e9,
             "checks_per_block": consensus.checks_per_block(chain),
             "can_vote": commit.can_vote,
-            "core_share": commit.all_seconds * consensus.blocks_per_second(chain, commit),
-            "vote_mbit_per_s": consensus.vote_bytes_per_second(chain, commit) * 8 / 1e6,
-            "growth_bytes_per_year": commit.bytes
-            * consensus.blocks_per_second(chain, commit)
-            * SECONDS_PER_YEAR,
+            "core_share": commit.all_seconds * blocks_per_second,
+            "vote_mbit_per_s": consensus.vote_bytes_per_second(chain, commit, blocks_per_second) * 8 / 1e6,
+            "growth_bytes_per_year": commit.bytes * blocks_per_second * SECONDS_PER_YEAR,
             "proof_bytes": chain.aggregate_proof_bytes,
             "proof_smaller_from": None if commit.method == "aggregate" else smaller_from,
         }

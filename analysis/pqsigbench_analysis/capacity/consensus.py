@@ -53,15 +53,14 @@ def rounds_of(chain: Chain, commit: Commit) -> Rounds | None:
     )
 
 
-def blocks_per_second(chain: Chain, commit: Commit) -> float:
+def blocks_per_second(chain: Chain, rounds: Rounds | None) -> float:
     """Where the interval is an outcome, that of empty blocks, at which votes cost most."""
-    rounds = rounds_of(chain, commit)
     return 1 / (rounds.timing(0).interval_s if rounds else chain.block_interval_seconds or math.inf)
 
 
-def vote_bytes_per_second(chain: Chain, commit: Commit) -> float:
+def vote_bytes_per_second(chain: Chain, commit: Commit, blocks_a_second: float) -> float:
     """A node receives every round of votes, and keeps one."""
-    return max(chain.votes_per_block, 1) * blocks_per_second(chain, commit) * commit.bytes
+    return max(chain.votes_per_block, 1) * blocks_a_second * commit.bytes
 
 
 def checks_per_block(chain: Chain) -> float:

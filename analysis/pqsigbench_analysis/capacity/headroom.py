@@ -3,7 +3,7 @@
 import itertools
 from collections.abc import Iterator, Mapping
 
-from pqsigbench_analysis.capacity import consensus, parts, processor
+from pqsigbench_analysis.capacity import parts, processor
 from pqsigbench_analysis.capacity.candidates import Candidate, Candidates, is_admitted
 from pqsigbench_analysis.capacity.chains import Chain
 from pqsigbench_analysis.capacity.changes import applied, moving_keys
@@ -121,7 +121,7 @@ def _processor_columns(
     if load.binding in TIMED or not load.seconds:
         quicker = (candidate.expected, candidates.of(subject, chain, "low"))
         expected, fastest = ((each or candidate).load(chain, load.transaction) for each in quicker)
-    votes = candidate.commit(chain).all_seconds * consensus.blocks_per_second(chain, load.commit)
+    votes = candidate.commit(chain).all_seconds * load.blocks_per_second
     times = {f"processor_{part}_ns": seconds * 1e9 for part, seconds in work._asdict().items()}
     times |= {"cores_needed": required * sum(work) + votes}
     has_deadline = bool(load.seconds and "deadline" in load.rates)

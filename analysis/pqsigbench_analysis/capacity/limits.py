@@ -27,8 +27,9 @@ class Load:
         """To validate a transaction, on the chain's threads. None where that is not known."""
         self.commit_bytes = commit.bytes / chain.shards
         """In this shard's block: the chain pays for a commit once."""
-        self.vote_bytes_per_second = consensus.vote_bytes_per_second(chain, commit)
         self.rounds = consensus.rounds_of(chain, commit)
+        self.blocks_per_second = consensus.blocks_per_second(chain, self.rounds)
+        self.vote_bytes_per_second = consensus.vote_bytes_per_second(chain, commit, self.blocks_per_second)
         self.route, self._room = propagation.route(chain), self._room_for(self.size)
         self._rates = {name: rate for name, limit in LIMITS.items() if (rate := limit.rate(self)) is not None}
         self.sustainable_tps = min(self._rates.values(), default=math.inf)
@@ -190,10 +191,7 @@ class Limit(NamedTuple):
 
 
 def _processor(load: Load) -> float | None:
-    left = (
-        load.chain.validation_share
-        - consensus.blocks_per_second(load.chain, load.commit) * load.commit.all_seconds
-    )
+    left = load.chain.validation_share - load.blocks_per_second * load.commit.all_seconds
     return None if load.seconds is None else max(left, 0) / load.seconds
 
 

@@ -22,14 +22,15 @@ def answer(host: HostReport) -> list[str]:
     if not host.is_measured:
         return [schemes.NO_ANSWER]
     outcomes: dict[str, list[str]] = {}
-    for each in answers_for(host):
+    answers = answers_for(host)
+    for each in answers:
         outcome = "No scheme that may be recommended carries any transaction"
         if each.lead:
             verdict, limit = target(each.subject), LIMITS[each.subject["binding_limit"]].label
             outcome = f"The scheme that carries most {verdict} the target, and is limited by {limit}"
         outcomes.setdefault(outcome, []).append(each.name)
     said = [f"{outcome}, on: {'; '.join(names)}." for outcome, names in outcomes.items()]
-    resting = [each for each in answers_for(host) if each.network_check]
+    resting = [each for each in answers if each.network_check]
     for check in dict.fromkeys(each.network_check for each in resting):
         names = "; ".join(each.name for each in resting if each.network_check == check)
         said.append(f"The network decides on: {names}. {check}")
