@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from pqsigbench.agent.messages import FailureKind
+from pqsigbench.agent.harness import HarnessError
 from pqsigbench.raw.networks import LinkProbe, Node, Strain
 from pqsigbench.raw.schema import Cell
 
@@ -20,10 +20,8 @@ _MOST_LOST = 0.02
 _SECONDS_BEFORE_GIVING_UP = 10
 
 
-class VoidError(Exception):
-    def __init__(self, kind: FailureKind, reason: str, log: str = "") -> None:
-        super().__init__(reason)
-        self.kind, self.log = kind, log
+class VoidError(HarnessError):
+    """The network's run does not count."""
 
 
 class TooFastError(VoidError):
