@@ -124,9 +124,11 @@ class Builder:
         implementation, machine = self.catalogue.implementations[plan.name], self.described["machine"]
         if reason := implementation.unfit_processor(machine["architecture"], machine["cpu_features"]):
             return NotBuilt.of(plan, "host", reason)
-        for tool in _NOT_CROSS_COMPILED.keys() & implementation.tools if self._is_cross else ():
+        if self._is_cross and (tools := _NOT_CROSS_COMPILED.keys() & implementation.tools):
             fix = "Turn pqsigbench_cross_compile off to build it on the host"
-            return NotBuilt.of(plan, "host", f"{_NOT_CROSS_COMPILED[tool]} is not cross-compiled. {fix}")
+            return NotBuilt.of(
+                plan, "host", f"{_NOT_CROSS_COMPILED[min(tools)]} is not cross-compiled. {fix}"
+            )
         if "go" in implementation.tools and (obstacle := self._obstacle_to_go(plan)):
             return obstacle
         if reason := implementation.missing_tool(self.described["tools"]):
