@@ -101,7 +101,7 @@ def by_scheme(host: HostReport) -> list[Row]:
 
 
 def sentences(host: HostReport) -> Iterator[str]:
-    """What a host's networks show. The notebook, the paper and the terminal all say this."""
+    """What a host's networks show. The notebook and the paper both say this."""
     if rows := by_scheme(host):
         rates = series(f"{rounded(row['committed_tps'])} with {row['scheme_name']}" for row in rows)
         yield f"With {setting_of(rows[0])}, the transactions committed in a second were {rates}."
