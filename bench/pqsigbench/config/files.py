@@ -4,7 +4,7 @@ import functools
 import re
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import webencodings
 from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
@@ -69,8 +69,7 @@ def load_yaml(path: Path, model: type[Model], context: dict[str, Any] | None = N
     lines: dict[Place, int] = {}
     text = read_text(path)
     try:
-        root = _compose(text)
-        data = _plain(root, (), lines) if root is not None else None
+        data = typed_values(text, lines)
         return model.model_validate({} if data is None else data, context=context)
     except MarkedYAMLError as error:
         problem = error.problem.replace(_TAB_IN_RUAMEL, "a tab indents this line, where only spaces may")
@@ -78,7 +77,8 @@ def load_yaml(path: Path, model: type[Model], context: dict[str, Any] | None = N
     except (YAMLError, RecursionError) as error:
         message = f"{path}: is not usable YAML: {error}"
     except ValidationError as error:
-        shown = [_explain(path, each, lines) for each in error.errors()[:_SHOWN_ERRORS]]
+        faults = (fault_in(data, each) for each in error.errors()[:_SHOWN_ERRORS])
+        shown = [f"{path}:{_line(lines, each.place, each.among_keys)}: {each}" for each in faults]
         more = error.error_count() - len(shown)
         message = "\n".join(shown) + f"\nand {more:,} more" * bool(more)
     raise UserError(hidden_cause(path, text) + message)
@@ -87,12 +87,17 @@ def load_yaml(path: Path, model: type[Model], context: dict[str, Any] | None = N
 def refusal(path: Path, place: Place, problem: str) -> UserError:
     """For a fault that shows only after the file was loaded. It names a line as `load_yaml` would."""
     lines: dict[Place, int] = {}
-    if (root := _compose(read_text(path))) is not None:
-        _plain(root, (), lines)
+    typed_values(read_text(path), lines)
     # A name that is a key has lost its case.
     wanted = str(place).lower()
     typed = next((each for each in lines if str(each).lower() == wanted), ())
     return UserError(f"{path}:{_line(lines, typed, problem)}: {problem}")
+
+
+def typed_values(text: str, lines: dict[Place, int]) -> Any:
+    """As mappings, lists and text. `lines` is filled with the line of each."""
+    root = _compose(text)
+    return None if root is None else _plain(root, (), lines)
 
 
 # The catalogue is read several times at each start, and parsing it takes a tenth of a second.
@@ -149,19 +154,33 @@ def _merged(node: MappingNode) -> Iterator[MappingNode]:
                 yield each
 
 
-def _explain(path: Path, error: ErrorDetails, lines: dict[Place, int]) -> str:
+class Fault(NamedTuple):
+    place: Place
+    """As much of its way as was typed."""
+    key: str
+    cause: str
+    among_keys: str
+    """The cause, if it may name keys below that place."""
+
+    def __str__(self) -> str:
+        return ": ".join(filter(None, (self.key, self.cause)))
+
+
+def fault_in(typed: Any, error: ErrorDetails) -> Fault:
     location = (*error["loc"], error["ctx"]["key"]) if error["type"] == "unknown_key" else error["loc"]
     place: Place = ()
     for step in location:
         # A union adds steps of its own to the location, which the file does not have.
-        if (*place, step) in lines:
-            place = (*place, step)
-    named = (*place, location[-1]) if error["type"] == "missing" else place
-    cause = "this key is required" if error["type"] == "missing" else error["msg"]
-    cause = cause.removeprefix("Value error, ")
+        if step in (
+            typed if isinstance(typed, dict) else range(len(typed)) if isinstance(typed, list) else ()
+        ):
+            place, typed = (*place, step), typed[step]
+    is_missing = error["type"] == "missing"
+    # A key that is left empty is missing too.
+    named = (*place, location[-1]) if is_missing and place[-1:] != location[-1:] else place
+    cause = "this key is required" if is_missing else error["msg"].removeprefix("Value error, ")
     key = "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in named).lstrip(".")
-    line = _line(lines, place, cause if error["type"] == "value_error" else "")
-    return ": ".join(part for part in (f"{path}:{line}", key, cause) if part)
+    return Fault(place, key, cause, cause if error["type"] == "value_error" else "")
 
 
 def _line(lines: dict[Place, int], place: Place, problem: str) -> int:
