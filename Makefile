@@ -9,7 +9,7 @@ NATIVE := $(BIN)/python -m pqsigbench_testing.native
 # One more worker than the two cores that it is sized for, as many tests wait for a host or for Slurm.
 PYTEST := $(BIN)/pytest --numprocesses 3 --dist worksteal
 
-.PHONY: all paper test test-full lint test-native test-python test-tools chain-code
+.PHONY: all paper publish test test-full lint test-native test-python test-tools chain-code
 # Each step uses every core by itself.
 .NOTPARALLEL:
 
@@ -18,6 +18,9 @@ all: $(READY)
 
 paper: $(READY)
 	@$(BIN)/pqsigbench run report --campaign full $(ARGS)
+
+publish: paper
+	@$(BIN)/python -m pqsigbench_analysis publish --results=results --campaign=full --configs=configs
 
 test: lint test-native test-python
 

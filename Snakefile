@@ -43,6 +43,7 @@ localrules:
     tables,
     figures,
     headroom,
+    explore,
     notebooks,
     paper,
 

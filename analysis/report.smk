@@ -51,6 +51,7 @@ FIGURES = analysis_step("figures", after=[TABLES])
 HEADROOM = analysis_step(
     "headroom", after=[TABLES], data=[CHAINS, *CATALOGUE], options=[f"--chain={each}" for each in SHOWN_CHAINS]
 )
+EXPLORE = analysis_step("explore", after=[TABLES, HEADROOM], data=[CHAINS, *CATALOGUE])
 NOTEBOOKS = analysis_step(
     "notebooks",
     after=[TABLES, FIGURES, HEADROOM],
@@ -66,7 +67,7 @@ PAPER = analysis_step(
     # Without TeX the step still writes the .tex files, and says what to install.
     allowed_statuses=(0, NO_TEX),
 )
-graph.report_steps = [TABLES, FIGURES, HEADROOM, NOTEBOOKS, PAPER]
+graph.report_steps = [TABLES, FIGURES, HEADROOM, EXPLORE, NOTEBOOKS, PAPER]
 
 # What `snakemake --report` shows.
 KINDS = {".csv": "Tables", ".png": "Figures", ".html": "Notebooks"}
@@ -108,6 +109,19 @@ rule headroom:
         processors=1,
     run:
         invocation.report_step(HEADROOM)
+
+
+rule explore:
+    input:
+        graph.report_inputs(EXPLORE),
+    output:
+        [report(str(file), category="Page") for file in EXPLORE.outputs],
+    log:
+        EXPLORE.log,
+    resources:
+        processors=1,
+    run:
+        invocation.report_step(EXPLORE)
 
 
 rule notebooks:

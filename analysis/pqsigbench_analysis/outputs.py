@@ -21,6 +21,7 @@ OUTPUTS = {
         *(f"tables/{table.file_name}" for table in CAPACITY),
         *(f"figures/{INDEX_OF_CHAINS.file_name}", *_files("figures", OF_CHAINS, "pdf", "png")),
     ],
+    "explore": ["explore.html"],
     "notebooks": ["notebooks/index.html", *_files("notebooks", NOTEBOOKS, "html", "ipynb")],
     "paper": TEX_FILES,
 }

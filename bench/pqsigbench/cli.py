@@ -18,7 +18,7 @@ _COMMANDS = {
     "kat": ("pqsigbench.kat.command", "check a NIST known-answer file with each implementation of a scheme"),
     "headroom": (
         "pqsigbench_analysis.terminal.headroom_command",
-        "rank the schemes for one chain, from stored runs",
+        "tell which scheme suits a chain, such as ethereum, and what it costs",
     ),
     "compare": ("pqsigbench_analysis.terminal.compare_command", "tell what changed between two stored runs"),
 }
@@ -34,7 +34,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     parser = _Parser(
         prog="pqsigbench", description="Measures what post-quantum signatures cost a blockchain."
     )
-    parser.add_argument("--version", action="version", version=f"%(prog)s {version('pqsigbench')}")
+    parser.set_defaults(release=(release := version("pqsigbench")))
+    parser.add_argument("--version", action="version", version=f"%(prog)s {release}")
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
     for name, (module, purpose) in _COMMANDS.items():
         subparser = commands.add_parser(name, help=purpose, description=purpose, allow_abbrev=False)

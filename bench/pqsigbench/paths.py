@@ -9,6 +9,7 @@ _PACKAGE = Path(__file__).resolve().parent
 WORKFLOW = _PACKAGE / "workflow" if (_PACKAGE / "workflow").is_dir() else _PACKAGE.parents[1]
 NATIVE = WORKFLOW / "bench" / "native"
 ANSIBLE = WORKFLOW / "ansible"
+PUBLISHED = WORKFLOW / "results" / "published"
 ANSWER = ".current.json"
 """Hidden, so that `HOST/*` names the host's runs alone."""
 

@@ -27,7 +27,7 @@ SNAKEMAKE = [sys.executable, "-m", "snakemake", "--cores", "all", "-s", str(WORK
 PQSIGBENCH_RUN = [str(Path(sys.executable).with_name("pqsigbench")), "run"]
 LOCAL = {"ansible_connection": "local"}
 WITHOUT_REPORT = ("--until", "measure")
-AFTER_THE_TABLES = ("figures", "headroom", "notebooks", "paper")
+AFTER_THE_TABLES = ("figures", "headroom", "explore", "notebooks", "paper")
 TINY_CAMPAIGN = {
     "measurement": False,
     "rounds": 3,

@@ -1,6 +1,6 @@
 """An implementation with all that the model needs to set it against a chain."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 
 from pqsigbench_analysis.capacity import parts, processor
@@ -91,10 +91,16 @@ def is_admitted(chain: Chain, scheme: Row) -> bool:
 class Candidates:
     """Those of one host. It reads each part once, however many chains ask."""
 
-    def __init__(self, host: HostReport, listed: Mapping[str, Listed] | None = None) -> None:
-        self.host, self.listed = host, listed or {}
+    def __init__(
+        self, host: HostReport, listed: Mapping[str, Listed] | None = None, chosen: Collection[str] = ()
+    ) -> None:
+        """If any schemes are `chosen`, no other gets a row."""
+        self.host, self.listed, self.chosen = host, listed or {}, chosen
         self._nodes: dict[tuple[Time, End], Node | None] = {}
         self._parts: dict[tuple[str, str, Time, End], Parts | None] = {}
+
+    def admits(self, chain: Chain, scheme: Row) -> bool:
+        return is_admitted(chain, scheme) and (not self.chosen or scheme["scheme"] in self.chosen)
 
     def lacking(self, chain: Chain) -> list[str]:
         """The chain's other schemes that this host has not timed. Without them, only bytes can answer."""
@@ -125,7 +131,7 @@ class Candidates:
     def entrants(self, chain: Chain, **equal: object) -> Iterator[tuple[Row, Candidate]]:
         """Each implementation's row of `sizes`, if the chain admits it and it was timed."""
         for subject in self.host.rows("sizes", **equal):
-            if is_admitted(chain, subject) and (candidate := self.of(subject, chain)):
+            if self.admits(chain, subject) and (candidate := self.of(subject, chain)):
                 yield subject, candidate
 
     def by_size(self, scheme: str, chain: Chain) -> Candidate | None:

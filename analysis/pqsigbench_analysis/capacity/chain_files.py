@@ -2,13 +2,14 @@
 
 import functools
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
 from pqsigbench.config.catalogue import load_catalogue
 from pqsigbench.config.catalogue_entries import Description
 from pqsigbench.config.files import Place, load_yaml, refusal
 from pqsigbench.errors import UserError, suggestion
+from pqsigbench.paths import WORKFLOW
 from pqsigbench_analysis.capacity.chains import Chain
 
 MAX_CHAINS = 50
@@ -43,6 +44,25 @@ def load_chains(folder: Path) -> dict[str, Chain]:
 
 def load_chain(path: Path, configs: Path) -> Chain:
     chain = load_yaml(path, Chain)
+    for place, problem in unknown_schemes(chain, configs):
+        raise refusal(path, place, problem)
+    return chain if chain.name else chain.model_copy(update={"name": path.stem})
+
+
+def find_chain(typed: str, configs: Path) -> Path:
+    """A file, or else the name of one among the study's chains or the shipped ones."""
+    if (path := Path(typed)).exists() and not path.is_dir():
+        return path
+    folders = (WORKFLOW / "configs" / "chains", configs / "chains")
+    named = {scenario_of(each): each for folder in folders for each in _chain_files(folder)}
+    if found := named.get("-".join(typed.lower().split())):
+        return found
+    nearest = suggestion(path.stem, named)
+    listed = "" if nearest.startswith("Choose") else f" Choose from: {', '.join(sorted(named))}."
+    raise UserError(f"'{typed}' is no file, and no chain's name. {nearest}{listed}")
+
+
+def unknown_schemes(chain: Chain, configs: Path) -> Iterator[tuple[Place, str]]:
     for place, scheme in _named_schemes(chain):
         key = ".".join(step for step in place if isinstance(step, str))
         known = _shipped_schemes() if scheme in _shipped_schemes() else _schemes(configs)
@@ -50,9 +70,7 @@ def load_chain(path: Path, configs: Path) -> Chain:
             known = {name: each for name, each in known.items() if each.status == "classical"}
         if scheme not in known:
             kind = "classical" if cosigns else "known"
-            problem = f"{key}: '{scheme}' is no {kind} scheme. {suggestion(scheme, known)}"
-            raise refusal(path, place, problem)
-    return chain if chain.name else chain.model_copy(update={"name": path.stem})
+            yield place, f"{key}: '{scheme}' is no {kind} scheme. {suggestion(scheme, known)}"
 
 
 def _named_schemes(chain: Chain) -> list[tuple[Place, str]]:

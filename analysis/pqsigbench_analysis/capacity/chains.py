@@ -1,10 +1,10 @@
 """A chain's rules. Each is declared once, with its phrase, range, unit and default."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from enum import StrEnum
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field, ValidatorFunctionWrapHandler, WrapValidator, model_validator
+from pydantic import Field, PrivateAttr, ValidatorFunctionWrapHandler, WrapValidator, model_validator
 
 from pqsigbench.config.catalogue_entries import Names
 from pqsigbench.config.files import Settings
@@ -22,6 +22,7 @@ from pqsigbench_analysis.capacity.rules import (
     Range,
     Rule,
 )
+from pqsigbench_analysis.layout.wording import series
 from pqsigbench_analysis.tables.times import Time
 
 MEASURED = "measured"
@@ -175,6 +176,8 @@ class Chain(TransactionRules):
     ] = "batched"
     time: Annotated[Time, rules.WORD, Rule(words=_TIMES, varied=False)] = Time.QUIET
 
+    _overrides: tuple[str, ...] = PrivateAttr(default=())
+
     @model_validator(mode="after")
     def _can_be_answered(self) -> Self:
         if fault := self.fault():
@@ -233,6 +236,21 @@ class Chain(TransactionRules):
             yield f"fanout: {self.fanout} is more than nodes: {self.nodes}. Change one of the two"
         if len(both := [key for key in _DEADLINES if getattr(self, key)]) > 1:
             yield f"{both[0]} and {both[1]} both set the deadline. Remove one of the two"
+
+    def overridden_by(self, overrides: Iterable[str]) -> Self:
+        marked = self.model_copy()
+        marked._overrides = tuple(overrides)
+        return marked
+
+    @property
+    def overrides(self) -> tuple[str, ...]:
+        """Each `KEY=VALUE` by which it differs from its file."""
+        return self._overrides
+
+    @property
+    def title(self) -> str:
+        """A what-if never goes by the real chain's name."""
+        return " with ".join(filter(None, (self.name, series(self.overrides, len(self.overrides)))))
 
     def allows(self, key: str) -> bool:
         needs = RULES[key].needs

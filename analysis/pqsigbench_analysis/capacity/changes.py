@@ -60,6 +60,11 @@ def written(change: Change) -> str:
     return "; ".join(f"{path}: {_typed(value)}" for path, value in change.items())
 
 
+def as_overrides(change: Change) -> list[str]:
+    """As `--set` takes them."""
+    return [f"{path}={_typed(value)}" for path, value in change.items()]
+
+
 def _typed(value: float | str | None) -> str:
     """As a chain file takes it, where three decimals would be ambiguous."""
     if value is None or isinstance(value, str):

@@ -1,7 +1,7 @@
 """The nearest change of a rule that gives another answer. Each is a chain that a file can state."""
 
 import bisect
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from typing import NamedTuple
 
 from pqsigbench_analysis.capacity.candidates import Candidate
@@ -46,11 +46,12 @@ def meets(chain: Chain, candidate: Candidate) -> bool | None:
 class Search:
     """Among the changes of one chain's file, for one of its `answered_kinds`."""
 
-    def __init__(self, chain: Chain, kind: str = "") -> None:
+    def __init__(self, chain: Chain, kind: str = "", only: Collection[str] = ()) -> None:
+        """`only` names the numbers to try, in place of all."""
         self.chain, self.kind = chain, kind
         self._target = target_tps(chain.of_kind(kind))
         self._schemes = set(chain.of_kind(kind).other_schemes)
-        self._numbers = dict(self._stated_numbers())
+        self.numbers = {path: each for path, each in self._stated_numbers() if not only or path in only}
         # Every scheme asks about the same few chains first.
         self._tried: dict[tuple[tuple[str, object], ...], Chain | None] = {}
 
@@ -70,7 +71,7 @@ class Search:
 
     def flips(self, differs: Test, *, one_way: bool = True) -> Iterator[Flip]:
         """One for each assumption. `one_way` says that the test follows one scheme's rate."""
-        for path, value in self._numbers.items():
+        for path, value in self.numbers.items():
             found = self._nearest({}, path, differs, one_way=one_way and RULES[split(path)[1]].one_way)
             yield Flip(path, value, found, {} if found is None else self._whole({path: found}))
         for key, word, others in self._words():
@@ -85,7 +86,7 @@ class Search:
             return bool(meets(changed, candidate))
 
         lifting = [key for limit in LIMITS.values() for key in limit.lifted_by.split()]
-        paths = [path for key in dict.fromkeys(lifting) for path in self._numbers if split(path)[1] == key]
+        paths = [path for key in dict.fromkeys(lifting) for path in self.numbers if split(path)[1] == key]
         change = {path: self._farthest({}, path, _step(_most(path))) for path in paths}
         if self._passes({}, suffices) or not self._passes(change, suffices):
             return {}
@@ -96,6 +97,16 @@ class Search:
         for path in change:
             change[path] = self._nearest(change, path, suffices, one_way=True) or change[path]
         return self._whole(change)
+
+    def scaled(self, path: str, factor: float) -> float:
+        """So many times a number, or as near to that as a chain that we would advise comes."""
+        if factor == 1:
+            return self.numbers[path]
+        wanted = min(self.numbers[path] * factor, _most(path))
+        nearest = self._farthest({}, path, _step(wanted))
+        # A size such as 4,096 keeps all its digits.
+        is_whole = wanted % 1 == 0 and _step(nearest) == _step(wanted)
+        return round(wanted) if is_whole and self.changed({path: round(wanted)}) else nearest
 
     def _whole(self, change: Change) -> Change:
         return with_target_kept(self.chain, self.kind, change)
@@ -136,7 +147,7 @@ class Search:
         def is_unsound(step: int) -> bool:
             return self.changed({**beside, path: _on_grid(path, step)}) is None
 
-        start = _step(self._numbers[path])
+        start = _step(self.numbers[path])
         steps = range(start, end + 1) if end > start else range(start, end - 1, -1)
         return steps[: max(bisect.bisect_left(steps, True, key=is_unsound), 1)] if is_unsound(end) else steps
 
@@ -144,7 +155,7 @@ class Search:
         def differs_at(step: int) -> bool:
             return self._passes({**beside, path: _on_grid(path, step)}, differs)
 
-        value, span = self._numbers[path], RULES[split(path)[1]].range
+        value, span = self.numbers[path], RULES[split(path)[1]].range
         assert span, "the rule is a number"
         ends = [span.least, _most(path)]
         ladder = [value * each for each in _LADDER] + ends * RULES[split(path)[1]].one_way

@@ -4,7 +4,7 @@ import itertools
 from collections.abc import Iterator, Mapping
 
 from pqsigbench_analysis.capacity import parts, processor
-from pqsigbench_analysis.capacity.candidates import Candidate, Candidates, is_admitted
+from pqsigbench_analysis.capacity.candidates import Candidate, Candidates
 from pqsigbench_analysis.capacity.chains import Chain
 from pqsigbench_analysis.capacity.changes import applied, moving_keys
 from pqsigbench_analysis.capacity.columns import HEADROOM
@@ -20,7 +20,7 @@ _GAS_PER_BYTE = (0, 2, 4, 7, 10, 16, 24, 32, 40, 52, 64)
 _OF_THE_VERIFICATION = ("noisy", "drifting", "too_little_data", "scaled_down", "run")
 
 
-def _question(candidates: Candidates, scenario: str, chain: Chain, kind: str) -> Question:
+def question_of(candidates: Candidates, scenario: str, chain: Chain, kind: str) -> Question:
     asked = chain.of_kind(kind)
     return Question(scenario, kind, asked, required_tps(asked), candidates.today(asked))
 
@@ -29,7 +29,7 @@ def headroom_rows(candidates: Candidates, chains: Mapping[str, Chain]) -> Iterat
     """An implementation that was not timed has no row, and a scheme that was not has one by its bytes."""
     host = candidates.host
     questions = [
-        _question(candidates, name, each, kind)
+        question_of(candidates, name, each, kind)
         for name, each in chains.items()
         for kind in each.answered_kinds
     ]
@@ -41,8 +41,8 @@ def headroom_rows(candidates: Candidates, chains: Mapping[str, Chain]) -> Iterat
             row = outcome_columns(question, load, subject) | {"size_only": False}
             row |= _processor_columns(candidates, subject, load, candidate, question.required_tps)
             yield row | _simple_headroom(host, row, question.chain)
-    for scheme, question in itertools.product(_by_size(candidates), questions):
-        if (scheme["scheme"], True, question.scenario, question.kind) in timed or not is_admitted(
+    for scheme, question in itertools.product(untimed_rows(candidates), questions):
+        if (scheme["scheme"], True, question.scenario, question.kind) in timed or not candidates.admits(
             question.chain, scheme
         ):
             continue
@@ -63,7 +63,7 @@ def described(scheme: str, entry: Listed) -> Row:
     }
 
 
-def _by_size(candidates: Candidates) -> list[Row]:
+def untimed_rows(candidates: Candidates) -> list[Row]:
     """Every scheme of the catalogue or the run, with the columns that it has without a time."""
     host = candidates.host
     blank: Row = dict.fromkeys(HEADROOM.columns) | {"host": host.name, "emulated": host.emulated}
@@ -85,7 +85,7 @@ def key_location_rows(candidates: Candidates, chains: Mapping[str, Chain]) -> It
             moved = applied(chain, moves := moving_keys(chain, location))
             entrants = list(candidates.entrants(chain.of_kind(kind), primary=True))
             for price in prices:
-                question = _question(candidates, scenario, _at_price(moved, price), kind)
+                question = question_of(candidates, scenario, _at_price(moved, price), kind)
                 for subject, candidate in entrants:
                     yield rate_columns(question, candidate.load(question.chain), subject) | {
                         "time": candidate.time_on(question.chain),
@@ -116,11 +116,6 @@ def _processor_columns(
         main = candidates.host.beside("bitcoin", subject) or main
     _, way = candidate.parts[subject["scheme"]].quickest(usual)
     unprepared = usual.keys_live == KeyLocation.CACHE and way != "prepared"
-    expected = fastest = load
-    # A quicker time moves no other limit.
-    if load.binding in TIMED or not load.seconds:
-        quicker = (candidate.expected, candidates.of(subject, chain, "low"))
-        expected, fastest = ((each or candidate).load(chain, load.transaction) for each in quicker)
     votes = candidate.commit(chain).all_seconds * load.blocks_per_second
     times = {f"processor_{part}_ns": seconds * 1e9 for part, seconds in work._asdict().items()}
     times |= {"cores_needed": required * sum(work) + votes}
@@ -137,11 +132,20 @@ def _processor_columns(
         "processor_threads": threads,
         "processor_projected": threads > node.most_threads,
         "processor_key_location": KeyLocation.CHAIN if unprepared else usual.keys_live,
-        "expected_tps": expected.sustainable_tps,
-        "optimistic_tps": fastest.sustainable_tps,
+        **quicker_rates(load, candidate, candidates.of(subject, chain, "low")),
         "tail_factor": tail,
         "tail_tps": tail and load.rate_at_tail(tail),
     }
+
+
+def quicker_rates(load: Load, candidate: Candidate, at_its_fastest: Candidate | None) -> Row:
+    """With each time at its mean, and at the quick end of its interval."""
+    expected = fastest = load
+    # A quicker time moves no other limit.
+    if load.binding in TIMED or not load.seconds:
+        quicker = (candidate.expected, at_its_fastest)
+        expected, fastest = ((each or candidate).load(load.chain, load.transaction) for each in quicker)
+    return {"expected_tps": expected.sustainable_tps, "optimistic_tps": fastest.sustainable_tps}
 
 
 def _simple_headroom(host: HostReport, subject: Row, chain: Chain) -> Row:

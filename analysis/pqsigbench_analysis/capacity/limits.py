@@ -189,6 +189,17 @@ class Limit(NamedTuple):
     def decided_by(self) -> str:
         return "rules" if self.basis <= Basis.RULE else "processor" if self.basis == Basis.TIME else "links"
 
+    @property
+    def rests_on(self) -> str:
+        return _RESTS_ON[self.decided_by]
+
+
+_RESTS_ON = {
+    "rules": "the chain's rules alone",
+    "processor": "this host's times and an assumed share of it",
+    "links": "assumed links",
+}
+
 
 def _processor(load: Load) -> float | None:
     left = load.chain.validation_share - load.blocks_per_second * load.commit.all_seconds

@@ -51,6 +51,8 @@ def rate_columns(question: Question, load: Load, scheme: Row) -> Row:
         "headroom": load.sustainable_tps / question.required_tps,
         "share_of_today": _over(load.sustainable_tps, today.sustainable_tps if today else None),
         "binding_limit": load.binding,
+        "fee_multiple": _over(_fee(load.size), _fee(today.size) if today else None),
+        "unpriced": bool(load.chain.verification_gas) and load.transaction.verification_gas is None,
         "registration_transactions": sum(form.share for form in new.registration) or None,
         "registration_too_large": too_large if new.registration and new.rules.max_transaction_bytes else None,
     }
@@ -59,14 +61,14 @@ def rate_columns(question: Question, load: Load, scheme: Row) -> Row:
 def outcome_columns(question: Question, load: Load, scheme: Row) -> Row:
     chain, allowed, required, today = load.chain, load.rates, question.required_tps, question.today
     following, carried = next(iter(list(allowed)[1:]), ""), min(required, load.sustainable_tps)
-    interval = load.interval_s(carried)
+    interval, is_what_if = load.interval_s(carried), bool(chain.overrides)
     relayed = bool(interval and load.seconds and "transaction_size" not in allowed)
     kept = carried * load.size.mean_bytes + load.commit_bytes / (interval or math.inf)
     sent = (required * load.size.mean_bytes + load.vote_bytes_per_second) * load.route.copies
     sent += required * load.size.mean_bytes * load.route.gossip_copies
     return rate_columns(question, load, scheme) | {
-        "scenario_name": chain.name,
-        "hypothetical": chain.status != "live" or chain.native_scheme != scheme["scheme"],
+        "scenario_name": chain.title,
+        "hypothetical": chain.status != "live" or chain.native_scheme != scheme["scheme"] or is_what_if,
         "vote_scheme": (chain.validators and (chain.vote_scheme or scheme["scheme"])) or None,
         "required_tps": required,
         "chain_tps": load.sustainable_tps * chain.shards / (1 + chain.verified_twice_share),
@@ -83,9 +85,7 @@ def outcome_columns(question: Question, load: Load, scheme: Row) -> Row:
         "transactions_per_block": load.per_block,
         "fee": _fee(load.size),
         "fee_unit": fee_unit(chain),
-        "fee_multiple": _over(_fee(load.size), _fee(today.size) if today else None),
         "verification_gas": load.transaction.verification_gas,
-        "unpriced": bool(chain.verification_gas) and load.transaction.verification_gas is None,
         "required_mbit_per_s": sent * 8 / 1e6,
         "growth_bytes_per_year": kept * SECONDS_PER_YEAR,
         "block_interval_s": load.interval_s(load.sustainable_tps),

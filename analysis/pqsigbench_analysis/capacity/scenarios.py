@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
 from pqsigbench_analysis.capacity import columns, propagation
-from pqsigbench_analysis.capacity.chains import Chain, Relay
+from pqsigbench_analysis.capacity.chains import RULES, Chain, Relay
 from pqsigbench_analysis.capacity.limits import required_tps
 from pqsigbench_analysis.layout import wording
 from pqsigbench_analysis.tables.columns import Row, Table
@@ -15,7 +15,7 @@ _ASSUMED = {"status": "hypothetical", "source": "assumed by default"}
 def _chain_rows(chain: Chain) -> Iterator[Row]:
     route, whole = propagation.route(chain), chain.of_kind("")
     yield {
-        "scenario_name": chain.name,
+        "scenario_name": chain.title,
         "description": chain.description,
         "status": chain.status,
         "native_scheme": chain.native_scheme,
@@ -75,6 +75,13 @@ def _rule_rows(chain: Chain) -> Iterator[Row]:
             | rule
             | {"transaction": name, "rule": key, "value": None, "choice": None, column: value}
         )
+
+
+def rule_in_words(row: Row) -> str:
+    """Of a row of `chain_rules.csv`. Empty for the share of the only kind."""
+    said = RULES[row["rule"]].said(row["choice"] or row["value"])
+    of_a_kind = f" for {row['transaction']}" * bool(row["transaction"])
+    return (said + of_a_kind) * ((row["rule"], row["value"]) != ("share", 1))
 
 
 def _in_a_cell(value: Any) -> Any:

@@ -13,7 +13,16 @@ from typing import NamedTuple
 from pqsigbench_analysis.capacity.changes import split
 from pqsigbench_analysis.capacity.limits import LIMITS, TIMED
 from pqsigbench_analysis.findings.networks import how_far_checked
-from pqsigbench_analysis.findings.ranking import BANDS, Band, Lead, agreement, band_of, is_eligible, within
+from pqsigbench_analysis.findings.ranking import (
+    BANDS,
+    Band,
+    Lead,
+    agreement,
+    band_of,
+    is_eligible,
+    is_post_quantum,
+    within,
+)
 from pqsigbench_analysis.findings.shown import shown_rows
 from pqsigbench_analysis.tables.columns import Row
 from pqsigbench_analysis.tables.marks import CAUTIONS, Remark, remarks
@@ -56,6 +65,10 @@ class Place(NamedTuple):
     """From 1. None for a scheme that carries nothing."""
     shared: bool
 
+    @property
+    def label(self) -> str:
+        return f"{self.number}{'=' * self.shared}" if self.number else ""
+
 
 @dataclass(frozen=True)
 class Answer:
@@ -64,6 +77,8 @@ class Answer:
     """Its row of `chains.csv`, with that of `transactions.csv` for one kind or the mix."""
     field: list[Row]
     """The rows of `headroom.csv` that compete."""
+    unranked: Sequence[Row] = ()
+    """Those of the other schemes, best first."""
 
     @cached_property
     def places(self) -> list[Place]:
@@ -118,14 +133,31 @@ class Answer:
     def contenders(self) -> list[Row]:
         """Schemes with code that a better run could put in the lead, by their bytes. The best is first."""
         best = self.subject["sustainable_tps"] if self.lead else 0
-        rows = (
+        return [
             row
-            for row in shown_rows(self.host, **self.where)
+            for row in self.unranked
             if row["upper_bound"] and row["sustainable_tps"] * (1 - SAME_BYTES) > best
             if set(remarks(row)) <= {Remark.SIZE_ONLY, *CAUTIONS}
             and not self.host.report.rows("known_by_size", scheme=row["scheme"])
+        ]
+
+    @property
+    def rows(self) -> list[Row]:
+        """Every scheme's, the ranked ones first."""
+        return [*(place.row for place in self.places), *self.unranked]
+
+    @property
+    def best_of_families(self) -> list[Row]:
+        """Of the post-quantum ones that have code. One that is ranked stands for its family if it can."""
+        rows = (
+            row
+            for row in self.rows
+            if is_post_quantum(row) and not self.host.report.rows("known_by_size", scheme=row["scheme"])
         )
-        return sorted(rows, key=lambda row: -row["sustainable_tps"])
+        families: dict[str, Row] = {}
+        for row in rows:
+            families.setdefault(row["family"] or row["scheme"], row)
+        return list(families.values())
 
     @property
     def subject(self) -> Row:
@@ -286,8 +318,16 @@ def answer_for(host: HostReport, chain: Row, kind: str = "") -> Answer:
     """Among all that may be recommended. A security level is a minimum, so stronger schemes compete too."""
     where = {"scenario": chain["scenario"], "transaction": kind}
     (transaction,) = host.report.rows("transactions", **where)
-    rows = [] if host.emulated else host.rows("headroom", upper_bound=False, **where)
-    return Answer(host, chain | transaction, list(filter(is_eligible, rows)))
+    return answer_among(host, chain | transaction, shown_rows(host, **where))
+
+
+def answer_among(host: HostReport, chain: Row, rows: Iterable[Row]) -> Answer:
+    field: list[Row] = []
+    unranked: list[Row] = []
+    for row in rows:
+        competes = not (host.emulated or row["upper_bound"]) and is_eligible(row)
+        (field if competes else unranked).append(row)
+    return Answer(host, chain, field, sorted(unranked, key=lambda row: -row["sustainable_tps"]))
 
 
 def answers_for(host: HostReport, chains: Iterable[Row] | None = None) -> list[Answer]:

@@ -8,25 +8,32 @@ from pqsigbench_analysis.capacity.chains import Chain
 from pqsigbench_analysis.capacity.changes import written
 from pqsigbench_analysis.capacity.flips import Flip, Search
 from pqsigbench_analysis.findings.answers import SAME_BYTES, Answer, answer_for
+from pqsigbench_analysis.findings.what_ifs import what_matters
 from pqsigbench_analysis.tables.columns import Row
 
 _OF_THE_LEADER = ("new_leader", "leader_flips_at", "leader_flips_with", "leader_change")
 
 
-def flip_rows(candidates: Candidates, chains: Mapping[str, Chain]) -> Iterator[Row]:
-    """For every primary implementation on the mix or the only kind, and for the leader on each named kind."""
+def flip_rows(candidates: Candidates, chains: Mapping[str, Chain], *, every: bool = True) -> Iterator[Row]:
+    """For every primary implementation on the mix or the only kind, and for the leader on each named kind.
+
+    Without `every`, for the leader on the first alone, and of the numbers only those that matter most.
+    """
     for about in candidates.host.report.rows("chains"):
         chain = chains[about["scenario"]]
-        for answer in (whole := answer_for(candidates.host, about), *whole.kinds):
-            yield from _rows(candidates, Search(chain, answer.kind), answer)
+        whole = answer_for(candidates.host, about)
+        search = Search(chain, only=() if every else what_matters(candidates, chain, whole))
+        yield from _rows(candidates, search, whole, every=every)
+        for answer in whole.kinds if every else ():
+            yield from _rows(candidates, Search(chain, answer.kind), answer, every=False)
 
 
-def _rows(candidates: Candidates, search: Search, answer: Answer) -> Iterator[Row]:
+def _rows(candidates: Candidates, search: Search, answer: Answer, *, every: bool) -> Iterator[Row]:
     chain = search.chain.of_kind(answer.kind)
     entrants = {row["scheme"]: (row, each) for row, each in candidates.entrants(chain, primary=True)}
     leader = answer.subject["scheme"] if answer.field else None
     for row in answer.host.rows("headroom", primary=True, upper_bound=False, **answer.where):
-        if answer.kind and row["scheme"] != leader:
+        if not every and row["scheme"] != leader:
             continue
         subject, candidate = entrants[row["scheme"]]
         overtaken = {}

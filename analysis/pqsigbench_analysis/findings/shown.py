@@ -3,11 +3,13 @@
 from collections.abc import Iterable
 
 from pqsigbench_analysis.tables.columns import Row
+from pqsigbench_analysis.tables.marks import Remark, remarks
 from pqsigbench_analysis.tables.report import HostReport, Report
 
 # More would not fit the paper's first page: chains, and then kinds of transaction side by side.
 MOST_CHAINS = 6
 MOST_PANELS = 7
+UNMEASURED = "unmeasured"
 
 
 def usual_chains(report: Report) -> list[str]:
@@ -41,6 +43,15 @@ def rows_on(host: HostReport, chains: Iterable[Row]) -> list[Row]:
 
 def is_upper_bound(row: Row) -> bool:
     return bool(row["upper_bound"] and row["sustainable_tps"])
+
+
+def remarks_on(row: Row, host: HostReport) -> list[str]:
+    """A scheme that has code, and so could be measured, is told from one that has none."""
+    said: list[str] = [*remarks(row)]
+    if row.get("size_only") and not host.report.rows("known_by_size", scheme=row["scheme"]):
+        said[said.index(Remark.SIZE_ONLY)] = UNMEASURED
+    sizes = host.row("sizes", scheme=row["scheme"], primary=True)
+    return [*said, *["stateful"] * bool(sizes and sizes["signatures_per_key"])]
 
 
 def shown_commits(rows: Iterable[Row]) -> list[Row]:

@@ -1,14 +1,18 @@
 """Line plots: a curve for each scheme, and panels side by side."""
 
+from __future__ import annotations
+
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
-import pandas as pd
 
 from pqsigbench_analysis.layout import style
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 Look = dict[str, Any]
 
@@ -34,6 +38,8 @@ def curve_figure(width: style.Width, panels: Sequence[CurvePanel], caption: str)
     panels = [panel for panel in panels if (panel.rows[panel.y] > 0).any()]
     if not panels:
         return None
+    import pandas as pd
+
     looks = scheme_looks(pd.concat([panel.rows for panel in panels]))
     figure = figure_with_legend(width, 2.0, list(looks.values()))
     for axis, panel in zip(figure.subplots(1, len(panels), squeeze=False)[0], panels, strict=True):
@@ -56,7 +62,7 @@ def scheme_looks(rows: pd.DataFrame) -> dict[str, Look]:
     return looks
 
 
-def figure_with_legend(width: style.Width, plot_inches: float, looks: list[Look]) -> "style.Figure":
+def figure_with_legend(width: style.Width, plot_inches: float, looks: list[Look]) -> style.Figure:
     letters_in_a_line = 17.8 * style.WIDTH_INCHES[width]
     columns = max(1, int(letters_in_a_line // (max(len(look["label"]) for look in looks) + 4)))
     figure = style.new_figure(width, plot_inches + 0.1 + style.ROW_INCHES * -(-len(looks) // columns))
@@ -66,7 +72,7 @@ def figure_with_legend(width: style.Width, plot_inches: float, looks: list[Look]
     return figure
 
 
-def draw_curves(axis: "style.Axes", panel: CurvePanel, curve_by: str, looks: dict[str, Look]) -> None:
+def draw_curves(axis: style.Axes, panel: CurvePanel, curve_by: str, looks: dict[str, Look]) -> None:
     places = _place_settings(axis, panel.rows[panel.x])
     for name, curve in panel.rows.assign(place=panel.rows[panel.x].map(places)).groupby(curve_by, sort=False):
         points, look = curve.sort_values("place"), looks[str(name)]
@@ -86,8 +92,10 @@ def draw_curves(axis: "style.Axes", panel: CurvePanel, curve_by: str, looks: dic
         axis.set_ylim(0, top * 1.08)
 
 
-def _place_settings(axis: "style.Axes", settings: "pd.Series") -> dict[Any, float]:
+def _place_settings(axis: style.Axes, settings: pd.Series) -> dict[Any, float]:
     """A tick for each setting: on a logarithmic axis if they are sizes, or else evenly spaced."""
+    import pandas as pd
+
     numeric = pd.api.types.is_numeric_dtype(settings)
     values = sorted(set(settings)) if numeric else list(dict.fromkeys(settings))
     if numeric and values[0] > 0 and settings.name != "tree_height":

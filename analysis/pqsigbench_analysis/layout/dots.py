@@ -1,13 +1,16 @@
 """Dot plots: a row for each scheme, and panels side by side on logarithmic axes."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import Any
-
-import pandas as pd
+from typing import TYPE_CHECKING, Any
 
 from pqsigbench_analysis.layout import style
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 _MOST_INCHES = 8.0
 # These markers have no face, and so no outline.
@@ -51,6 +54,8 @@ def dot_figure(
     if not panels:
         return None
     shown = [dots for panel in panels for dots in panel.dots if len(_drawable(dots))]
+    import pandas as pd
+
     labels = _row_labels(pd.concat([_drawable(dots) for dots in shown]).sort_index(kind="stable"))
     entry, faces = partial(style.legend_entry, color="black", mew=0.8), {True: "white", False: "black"}
     legend = {dots.label: entry(marker=dots.marker, mfc=faces[dots.hollow]) for dots in shown if dots.label}
@@ -94,7 +99,7 @@ def _row_labels(rows: pd.DataFrame) -> dict[tuple[str, str], str]:
     return labels
 
 
-def _draw(axis: "style.Axes", panel: DotPanel, keys: list[tuple[str, str]]) -> None:
+def _draw(axis: style.Axes, panel: DotPanel, keys: list[tuple[str, str]]) -> None:
     axis.set_xscale("log")
     axis.hlines(
         range(len(keys)), 0, 1, transform=axis.get_yaxis_transform(), color=style.GRID, lw=0.5, zorder=0

@@ -71,6 +71,18 @@ def fee_multiple(row: Row) -> str:
     return AT_LEAST * bool(row["unpriced"] and row["fee_multiple"]) + wording.multiple(row["fee_multiple"])
 
 
+def rate(row: Row) -> str:
+    return _at_most(row) + wording.figure(row["sustainable_tps"])
+
+
+def share_of_today(row: Row) -> str:
+    return _at_most(row) * bool(row["share_of_today"]) + wording.share(row["share_of_today"])
+
+
+def _at_most(row: Row) -> str:
+    return "≤" * bool(row["upper_bound"] and row["sustainable_tps"])
+
+
 def trust(row: Row) -> str:
     return _OF_A_TIME[doubt(row)]
 

@@ -21,6 +21,13 @@ def rounded(value: float | None, digits: int = 3) -> str:
     return f"{short:,.{decimals}f}".replace("-", MINUS)
 
 
+def figure(value: float | None) -> str:
+    """Three significant digits, or all before the point."""
+    if value is None or math.isnan(value):
+        return "-"
+    return f"{value:,.{max(0, 2 - math.floor(math.log10(value))) if value > 0 else 0}f}"
+
+
 def whole(value: float | None) -> str:
     return DASH if value is None else f"{value:,.0f}"
 

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
 
 from pqsigbench_analysis.statistics.intervals import Floats
 
@@ -20,6 +19,8 @@ class SlowestInput(NamedTuple):
 
 def slowest_input(rounds: Sequence[Floats], distinct_inputs: int) -> SlowestInput:
     """Sample i of the run used input i modulo `distinct_inputs`. Invalid samples are NaN."""
+    import pandas as pd
+
     ns = pd.Series(np.concatenate(rounds))
     inputs = np.arange(len(ns)) % distinct_inputs
     counts = ns.groupby(inputs).count()

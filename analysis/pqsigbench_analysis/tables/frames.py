@@ -1,18 +1,24 @@
-"""Writing a CSV table, and reading it as a pandas frame or as rows."""
+"""Writing a CSV table, and reading it as a pandas frame or as rows.
+
+pandas is imported only where a frame is made, here and in all that `pqsigbench headroom` imports.
+"""
+
+from __future__ import annotations
 
 import csv
 import io
 import math
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Any
-
-import pandas as pd
+from typing import TYPE_CHECKING, Any
 
 from pqsigbench.atomic import write_atomically
 from pqsigbench.errors import UserError, suggestion
 from pqsigbench_analysis.tables.column_types import type_of
 from pqsigbench_analysis.tables.columns import Row, Table
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 Columns = dict[str, list[Any]]
 
@@ -42,12 +48,25 @@ def read_columns(folder: Path, table: str) -> Columns:
 
 
 def as_frame(columns: Columns) -> pd.DataFrame:
+    import pandas as pd
+
     kinds = {name: float if None in cells else type_of(name) for name, cells in columns.items()}
     return pd.DataFrame({name: pd.Series(cells, dtype=kinds[name]) for name, cells in columns.items()})
 
 
 def as_rows(columns: Columns) -> list[Row]:
     return [dict(zip(columns, cells, strict=True)) for cells in zip(*columns.values(), strict=True)]
+
+
+def as_columns(table: Table, rows: Iterable[Row]) -> Columns:
+    """What writing and then reading them would give."""
+    rows, kinds = list(rows), {name: type_of(name) for name in table.columns}
+    return {name: _read([_written(row[name], kind) for row in rows], kind) for name, kind in kinds.items()}
+
+
+def as_stored(value: float) -> float:
+    """With the digits that a table keeps."""
+    return float(f"{value:.9g}")
 
 
 def write_rows(folder: Path, table: Table, rows: Iterable[Row]) -> None:
@@ -61,7 +80,11 @@ def csv_lines(table: Table, rows: Iterable[Row]) -> str:
 
 
 def write_lines(folder: Path, table: Table, lines: Iterable[str]) -> None:
-    write_atomically(folder / table.file_name, "".join([_as_csv([table.columns]), *lines]))
+    write_atomically(folder / table.file_name, csv_text(table, lines))
+
+
+def csv_text(table: Table, lines: Iterable[str]) -> str:
+    return "".join([_as_csv([table.columns]), *lines])
 
 
 def per_transaction(rows: pd.DataFrame) -> pd.DataFrame:
@@ -82,7 +105,7 @@ def _written(value: Any, kind: type) -> str:
     if kind is int:
         return str(round(value))
     if kind is float:
-        return repr(float(f"{value:.9g}")).removesuffix(".0")
+        return repr(as_stored(value)).removesuffix(".0")
     text = str(value)
     return _GUARD + text if text[:1].isspace() or text.startswith(_FORMULA_STARTS) else text
 

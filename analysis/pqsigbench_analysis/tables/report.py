@@ -1,15 +1,19 @@
 """A report's CSV tables, as the figures, the capacity model, the paper and the summary all query them."""
 
+from __future__ import annotations
+
 from collections import defaultdict
 from enum import StrEnum
 from functools import cache, cached_property
 from pathlib import Path
-
-import pandas as pd
+from typing import TYPE_CHECKING
 
 from pqsigbench_analysis.tables.columns import Row
 from pqsigbench_analysis.tables.frames import Columns, as_frame, as_rows, read_columns
 from pqsigbench_analysis.tables.times import Time
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 
 class Hosting(StrEnum):
@@ -24,11 +28,14 @@ class Report:
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
-        self._columns = cache(lambda table: _with_shown_times(read_columns(folder / "tables", table)))
+        self._columns = cache(lambda table: _with_shown_times(self._read(table)))
         self._frames = cache(lambda table: as_frame(self._columns(table)))
         self._rows = cache(lambda table: as_rows(self._columns(table)))
         # A paper asks thousands of times, so each kind of question groups the table once.
         self._groups = cache(self._group)
+
+    def _read(self, table: str) -> Columns:
+        return read_columns(self.folder / "tables", table)
 
     def frame(self, table: str, **equal: object) -> pd.DataFrame:
         return self._frames(table).take(self._matching(table, equal))
@@ -47,7 +54,7 @@ class Report:
         return groups
 
     @cached_property
-    def hosts(self) -> list["HostReport"]:
+    def hosts(self) -> list[HostReport]:
         """The featured host comes first."""
         return [HostReport(self, machine) for machine in self.rows("machines")]
 
@@ -58,7 +65,7 @@ class Report:
         return [row for each in indexes for row in as_rows(read_columns(each.parent, each.stem))]
 
     @property
-    def real_hosts(self) -> list["HostReport"]:
+    def real_hosts(self) -> list[HostReport]:
         return [host for host in self.hosts if not host.emulated]
 
     @property

@@ -1,7 +1,6 @@
 """Writes the capacity tables beside the measured ones."""
 
-from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 
 from pqsigbench_analysis.capacity import columns, scenarios
@@ -26,27 +25,34 @@ def write_capacity_tables(
 ) -> None:
     """`shown` names the scenarios that lead the report, in place of the usual ones."""
     report, folder = Report(report_folder), report_folder / "tables"
-    tables: dict[Table, list[Row]] = defaultdict(list)
-    for table, rows_of in scenarios.TABLES.items():
-        tables[table] += (
-            {"scenario": name} | row for name, chain in chains.items() for row in rows_of(chain)
-        )
-    # A scheme that a stored run measured is known by more than its sizes.
-    sized = (
-        name for name, each in listed.items() if not (each.has_code or report.rows("sizes", scheme=name))
-    )
-    tables[columns.KNOWN_BY_SIZE] += (described(name, listed[name]) for name in sized)
-    featured, *others = (Candidates(host, listed) for host in report.hosts)
-    for candidates in (featured, *others):
-        tables[columns.HEADROOM] += headroom_rows(candidates, chains)
-        tables[columns.CONSENSUS] += consensus_rows(candidates, chains)
-        tables[columns.COMPOSITION] += composition_rows(candidates)
-        tables[columns.GAS_PRICES] += gas_rows(candidates.host, chains)
-        tables[columns.WEIGHT_PRICES] += weight_rows(candidates, chains)
-    for table, rows in tables.items():
+    for table, rows in capacity_tables([Candidates(host, listed) for host in report.hosts], chains).items():
         write_rows(folder, table, rows)
-    # These two ask the model thousands of times, so only the featured host has them.
-    write_rows(folder, columns.KEY_LOCATIONS, key_location_rows(featured, chains))
-    write_rows(folder, columns.FLIPS, flip_rows(featured, chains))
-    write_rows(folder, columns.CEILING, (row for host in report.hosts for row in ceiling_rows(host)))
     write_rows(folder, columns.SHOWN_CHAINS, ({"scenario": each} for each in shown or usual_chains(report)))
+
+
+def capacity_tables(hosts: Sequence[Candidates], chains: Mapping[str, Chain]) -> dict[Table, Iterable[Row]]:
+    """Rows are worked out as they are taken. Those of a table may read the tables before it."""
+    featured = hosts[0]
+    report = featured.host.report
+
+    def of_each_chain(rows_of: Callable[[Chain], Iterable[Row]]) -> Iterable[Row]:
+        return ({"scenario": name} | row for name, chain in chains.items() for row in rows_of(chain))
+
+    return {
+        **{table: of_each_chain(rows_of) for table, rows_of in scenarios.TABLES.items()},
+        # A scheme that a stored run measured is known by more than its sizes.
+        columns.KNOWN_BY_SIZE: (
+            described(name, each)
+            for name, each in featured.listed.items()
+            if not (each.has_code or report.rows("sizes", scheme=name))
+        ),
+        columns.HEADROOM: (row for each in hosts for row in headroom_rows(each, chains)),
+        columns.CONSENSUS: (row for each in hosts for row in consensus_rows(each, chains)),
+        columns.COMPOSITION: (row for each in hosts for row in composition_rows(each)),
+        columns.GAS_PRICES: (row for each in hosts for row in gas_rows(each.host, chains)),
+        columns.WEIGHT_PRICES: (row for each in hosts for row in weight_rows(each, chains)),
+        # These two ask the model thousands of times, so only the featured host has them.
+        columns.KEY_LOCATIONS: key_location_rows(featured, chains),
+        columns.FLIPS: flip_rows(featured, chains),
+        columns.CEILING: (row for each in hosts for row in ceiling_rows(each.host)),
+    }

@@ -8,10 +8,11 @@ from rich.table import Table
 from pqsigbench.raw.schema import Cell
 from pqsigbench_analysis.findings.changes import Change, Comparison
 from pqsigbench_analysis.findings.differences import differences
+from pqsigbench_analysis.layout.wording import figure
 from pqsigbench_analysis.statistics.intervals import Estimate
 from pqsigbench_analysis.statistics.ratios import Verdict
 from pqsigbench_analysis.tables.times import Time
-from pqsigbench_analysis.terminal.console import console, figure, new_table
+from pqsigbench_analysis.terminal.console import console, new_table
 
 _MOST_DIFFERENCES = 4
 _JUDGED = {"time": "B / A", "clock": "At equal clock", "baseline": "Baseline-adjusted"}

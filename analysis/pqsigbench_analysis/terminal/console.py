@@ -1,6 +1,5 @@
-"""Tables and numbers for the terminal."""
+"""Tables for the terminal."""
 
-import math
 import sys
 from collections.abc import Sequence
 
@@ -29,10 +28,3 @@ def new_table(text_columns: Sequence[str], number_columns: Sequence[str]) -> Tab
     for header in number_columns:
         table.add_column(header, justify="right", overflow="fold")
     return table
-
-
-def figure(value: float | None) -> str:
-    """Three significant digits, or all before the point."""
-    if value is None or math.isnan(value):
-        return "-"
-    return f"{value:,.{max(0, 2 - math.floor(math.log10(value))) if value > 0 else 0}f}"

@@ -6,22 +6,17 @@ from rich.table import Table
 
 from pqsigbench_analysis.capacity.gas_prices import mgas_per_second, price_of
 from pqsigbench_analysis.findings.answers import Answer, target
-from pqsigbench_analysis.findings.shown import is_upper_bound, shown_commits, shown_rows
+from pqsigbench_analysis.findings.shown import is_upper_bound, remarks_on, shown_commits, shown_rows
 from pqsigbench_analysis.layout import marks, wording
-from pqsigbench_analysis.layout.wording import remarked, series
+from pqsigbench_analysis.layout.wording import figure, remarked, series
 from pqsigbench_analysis.tables.columns import Row
 from pqsigbench_analysis.tables.marks import Remark, remarks
 from pqsigbench_analysis.tables.report import HostReport
-from pqsigbench_analysis.terminal.console import figure, new_table
+from pqsigbench_analysis.terminal.console import new_table
 
 
 def named(row: Row, host: HostReport) -> str:
-    """A scheme that has code, and so could be measured, is told from one that has none."""
-    said: list[str] = [*remarks(row)]
-    if row.get("size_only") and not host.report.rows("known_by_size", scheme=row["scheme"]):
-        said[said.index(Remark.SIZE_ONLY)] = "unmeasured"
-    sizes = host.beside("sizes", row)
-    return remarked(row["scheme"], [*said, *["stateful"] * bool(sizes and sizes["signatures_per_key"])])
+    return remarked(row["scheme"], remarks_on(row, host))
 
 
 def by_kind(answer: Answer, rows: list[Row]) -> Iterator[str | Table]:
@@ -40,15 +35,9 @@ def by_kind(answer: Answer, rows: list[Row]) -> Iterator[str | Table]:
             next(iter(shown_rows(answer.host, each.kind, scheme=row["scheme"])), None) for each in kinds
         ):
             if own and has_today:
-                cells += [
-                    "≤" * is_upper_bound(own) + wording.share(own["share_of_today"]),
-                    marks.fee_multiple(own),
-                ]
+                cells += [marks.share_of_today(own), marks.fee_multiple(own)]
             elif own:
-                cells += [
-                    "≤" * is_upper_bound(own) + each
-                    for each in (wording.headroom(own["headroom"]), figure(own["sustainable_tps"]))
-                ]
+                cells += ["≤" * is_upper_bound(own) + wording.headroom(own["headroom"]), marks.rate(own)]
             else:
                 cells += ["", ""]
         table.add_row(named(row, answer.host), *cells)

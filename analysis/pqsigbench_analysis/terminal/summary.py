@@ -1,64 +1,65 @@
-"""What a run prints last: the headline table, what went wrong, and where the report is."""
+"""What a run prints last: what was measured, each chain's answer, what needs attention, and the report."""
 
 from collections.abc import Iterator
 
 import rich.table
 
 from pqsigbench.paths import Results
+from pqsigbench.raw.networks import NETWORK
+from pqsigbench_analysis.capacity.columns import SHOWN_CHAINS
+from pqsigbench_analysis.capacity.limits import LIMITS
+from pqsigbench_analysis.findings.answers import Answer, answers_for
 from pqsigbench_analysis.findings.ranking import faster_than_primary
+from pqsigbench_analysis.findings.shown import shown_chains
 from pqsigbench_analysis.layout import between_runs
 from pqsigbench_analysis.layout.marks import cautions
-from pqsigbench_analysis.layout.wording import TIE
+from pqsigbench_analysis.layout.wording import DASH, TIE, counted, figure, remarked, series, share
 from pqsigbench_analysis.tables.columns import Row
-from pqsigbench_analysis.tables.marks import CAUTIONS, Doubt, Remark, doubt, remarks
+from pqsigbench_analysis.tables.marks import Remark, doubt, remarks
 from pqsigbench_analysis.tables.report import Hosting, HostReport, Report, grouped, subject_of
-from pqsigbench_analysis.terminal.console import console, figure, new_table
+from pqsigbench_analysis.terminal.console import console, new_table
+from pqsigbench_analysis.terminal.parts import Part, print_plainly
 from pqsigbench_analysis.workloads.networks import labels, setting_of
 
-_MARKS = {
-    "~": "as found, noise included",
-    "?": "uncertain, from noise or too little data",
-    "!": "a broken scheme",
-    "+": "this project's implementation",
-    "#": "see the note below",
-    "^": "added by you, while another implementation stands for the scheme",
-    "*": "from another run than the unmarked times, and so unpaired",
-}
-_OF_A_NAME = {Remark.BROKEN: "!", Remark.OWN_CODE: "+"}
-_OF_A_TIME = {Doubt.AS_FOUND: "~", Doubt.NOISY: "?", Doubt.TOO_LITTLE_DATA: "?", None: ""}
+_UNCERTAIN = "~"
+_NEEDING_A_TOOL = (NETWORK, "cold")
 _HOSTING = {Hosting.VIRTUAL: "virtual machine", Hosting.UNKNOWN: "may be a virtual machine"}
 
 
 def print_summary(results: Results) -> int:
     """Returns 1 if the report names a failed host, an unreadable run or a failed cell."""
     report, output = Report(results.report), console()
-    for host in report.hosts:
-        output.print(f"\n{_heading(host)}", style="bold")
-        rows = host.rows("operations") + host.rows("blocks", workload="transfer")
-        rows = [row for row in rows if row["primary"] or row["added"]]
-        usual_run = max(grouped(rows, "run"), key=len, default=[])
-        if rows := [row | {"unpaired": row not in usual_run} for row in rows]:
-            output.print(_headline(rows))
-            output.print(_key(host, rows))
-        if networks := host.rows("networks"):
-            output.print(_networks(networks))
-            output.print(f"Unless a row says otherwise: {setting_of(networks[0])}.".replace(TIE, " "))
-        for line in (*cautions(rows), *_added_elsewhere(host, rows), *_faster_than_primary(host)):
-            output.print(line, soft_wrap=True)
     output.print()
-    for warning in report.rows("warnings"):
-        output.print("Warning, {host}: {message} {fix}".format(**warning), style="yellow", soft_wrap=True)
-    for line, fault in _gaps(report):
-        output.print(line, style="red" if fault else "dim", soft_wrap=True)
+    print_plainly([*(list(_measured(host)) for host in report.hosts), list(_chains(report))])
+    output.print()
+    # Each on one line, for those who search a log. Faults come last, nearest to the prompt.
+    failures = _failures(report)
+    for lines, colour in ((_omissions(report), "dim"), (_warnings(report), "yellow"), (failures, "red")):
+        for line in lines:
+            output.print(line, style=colour, soft_wrap=True)
+    if (page := results.report / "explore.html").exists():
+        output.print(f"Explore: {page}", soft_wrap=True)
     pdf = results.report / "report.pdf"
     ending = f"Report: {pdf}" if pdf.exists() else f"No PDF was made. Tables and figures: {results.report}"
     output.print(ending, soft_wrap=True)
-    return int(bool(report.rows("missing", fault=True)))
+    return int(bool(failures))
 
 
 def failures_in_the_report(results: Results) -> list[str]:
     """It reads the tables alone."""
-    return [line for line, fault in _gaps(Report(results.report)) if fault]
+    return _failures(Report(results.report))
+
+
+def _measured(host: HostReport) -> Iterator[Part]:
+    yield _heading(host)
+    rows = host.rows("operations") + host.rows("blocks", workload="transfer")
+    if rows := [row for row in rows if row["primary"] or row["added"]]:
+        yield _headline(rows)
+        yield " ".join(_key(host, rows))
+    if networks := host.rows("networks"):
+        yield _networks(networks)
+        yield f"Unless a row says otherwise: {setting_of(networks[0])}."
+    yield from (*cautions(rows), *_added_elsewhere(host, rows), *_faster_than_primary(host))
 
 
 def _heading(host: HostReport) -> str:
@@ -68,21 +69,15 @@ def _heading(host: HostReport) -> str:
 
 
 def _headline(rows: list[Row]) -> rich.table.Table:
-    table = new_table(
-        ["Scheme", "Back end"], ["Keygen\nµs", "Sign\nµs", "Verify\nµs", "Block\nµs/tx", "Block\nB/tx"]
-    )
+    table = new_table(["Scheme", "Back end"], ["Keygen", "Sign", "Verify", "Block"])
     for alike in grouped(rows, "scheme", "implementation"):
         first, cells = alike[0], {row.get("operation", "transfer"): row for row in alike}
-        block, code = cells.get("transfer"), f" in {first['implementation']}" * first["added"]
+        name = first["scheme"] + f" in {first['implementation']}" * first["added"]
         table.add_row(
-            f"{first['scheme']}{code} {_scheme_marks(first)}".strip(),
-            first["backend"],
-            *(
-                _microseconds(cells.get(operation), "shown_median_ns")
-                for operation in ("keygen", "sign", "verify")
-            ),
-            _microseconds(block, "shown_ns_per_tx"),
-            figure(block["bytes_per_tx"] if block else None),
+            remarked(name, [*remarks(first, Remark.BROKEN), *["not primary"] * (not first["primary"])]),
+            ", ".join([first["backend"], *remarks(first, Remark.OWN_CODE)]),
+            *(_microseconds(cells.get(each), "shown_median_ns") for each in ("keygen", "sign", "verify")),
+            _microseconds(cells.get("transfer"), "shown_ns_per_tx"),
         )
     return table
 
@@ -101,31 +96,21 @@ def _networks(rows: list[Row]) -> rich.table.Table:
 
 
 def _microseconds(row: Row | None, column: str) -> str:
-    return _time_mark(row) + figure(row[column] / 1000) if row else "-"
+    return _UNCERTAIN * bool(doubt(row)) + figure(row[column] / 1000) if row else DASH
 
 
-def _scheme_marks(row: Row) -> str:
-    signs = "".join(_OF_A_NAME[each] for each in remarks(row, *_OF_A_NAME))
-    return signs + "#" * bool(remarks(row, *CAUTIONS)) + "^" * (not row["primary"])
-
-
-def _time_mark(row: Row) -> str:
-    return "*" * bool(row["unpaired"]) + _OF_A_TIME[doubt(row)]
-
-
-def _key(host: HostReport, rows: list[Row]) -> str:
-    machine = host.machine
-    used = "".join(_scheme_marks(row) + _time_mark(row) for row in rows)
-    meanings = "".join(f"; {mark} {meaning}" for mark, meaning in _MARKS.items() if mark in used)
-    key = f"Undisturbed medians{meanings}."
+def _key(host: HostReport, rows: list[Row]) -> Iterator[str]:
+    yield "Undisturbed medians in µs, and a block's for each transaction."
+    if any(map(doubt, rows)):
+        yield f"{_UNCERTAIN}{TIE}marks one that is noisy, or rests on little data."
+    usual_run = max(grouped(rows, "run"), key=len)[0]["run"]
+    if others := series(row["scheme"] for row in rows if row["run"] != usual_run):
+        yield f"From another run, and so unpaired with the rest: {others}."
     if not host.is_measured:
-        return key
-    if machine["disturbed_slowdown"]:
-        slowed = f"{machine['disturbed_share']:.0%} of short calls"
-        key += f"\nOther work slowed {slowed}, typically by {machine['disturbed_slowdown']:.2f} times."
-    if machine["detectable_difference"] is not None:
-        key += f"\nSmallest detectable difference in verification: {machine['detectable_difference']:.1%}."
-    return "\n".join([key, *between_runs.clock(host), between_runs.margin(host)])
+        return
+    if (least := host.machine["detectable_difference"]) is not None:
+        yield f"This run tells apart verifications that differ by {least:.1%}."
+    yield from (*between_runs.clock(host), between_runs.margin(host))
 
 
 def _added_elsewhere(host: HostReport, shown: list[Row]) -> Iterator[str]:
@@ -136,34 +121,86 @@ def _added_elsewhere(host: HostReport, shown: list[Row]) -> Iterator[str]:
 
 
 def _faster_than_primary(host: HostReport) -> Iterator[str]:
-    faster = faster_than_primary(host)
-    # Our builds of a scheme are one code, so the fastest speaks for all.
-    slowest_first = sorted(faster, key=lambda rows: -rows[0]["ratio"])
-    ours = {rows[0]["scheme"]: rows for rows in slowest_first if rows[0]["own_code"]}
-    for rows in faster:
-        if (first := rows[0])["own_code"] and rows is not ours[first["scheme"]]:
+    """What a user has added gets its ratios, and the rest one line."""
+    others = []
+    for rows in faster_than_primary(host):
+        if not (first := rows[0])["added"]:
+            others.append(first["scheme"])
             continue
-        code = first["implementation"] + " (this project's code)" * first["own_code"]
         ratios = ", ".join(
             f"{row['measure'].replace('transfer', 'block')} {figure(row['ratio'])}"
             + " (unpaired)" * (not row["paired"])
             for row in rows
         )
-        primary = first["reference_implementation"]
+        code, primary = first["implementation"], first["reference_implementation"]
         yield f"{first['scheme']}: {code} is faster than the primary {primary}. Ratio of times: {ratios}."
+    if others:
+        yield f"Other code is faster for {series(others, 4)}: see tables/ratios.csv."
 
 
-def _gaps(report: Report) -> Iterator[tuple[str, bool]]:
-    """One line for all of a host's cells that share a cause. Faults come last, nearest to the prompt."""
-    gaps = report.frame("missing").sort_values("fault", kind="stable")
-    gaps["what"] = gaps["implementation"].where(gaps["kind"] == "cell", gaps["run"])
-    causes = gaps.groupby(["fault", "kind", "host", "what", "stage", "reason"], sort=False)
-    for (fault, kind, host, what, stage, reason), same in causes:
-        cells = f"{len(same)} cell{'s' * (len(same) > 1)} of {', '.join(same['scheme'].unique())} in {what}"
-        absent = "Not run" if stage == "unsupported" else "Left out"
+def _chains(report: Report) -> Iterator[Part]:
+    host, has_chains = report.hosts[0], (report.folder / "tables" / SHOWN_CHAINS.file_name).exists()
+    if not (answers := answers_for(host, shown_chains(report)) if has_chains else []):
+        return
+    caveat = " (NOT A MEASUREMENT)" * (not host.is_measured)
+    yield f"What carries most, of the schemes timed on {host.name}{caveat}:"
+    table = new_table(["Chain", "Transaction", "Scheme", "Limited by"], ["Of today"])
+    for answer in answers:
+        table.add_row(answer.name, str(answer.chain["transaction_name"]), *_leader(answer))
+    yield table
+    chain, campaign = answers[0].chain["scenario"], host.machine["campaign"]
+    yield f"For more: pqsigbench headroom {chain} --campaign {campaign}"
+
+
+def _leader(answer: Answer) -> tuple[str, str, str]:
+    best, lead = answer.subject, answer.lead
+    name = remarked(best["scheme_name"], ["tied"] * bool(lead.tied)) if lead else "none"
+    kept = (
+        f"{figure(best['sustainable_tps'])}/s"
+        if best["share_of_today"] is None
+        else share(best["share_of_today"])
+    )
+    return name, LIMITS[best["binding_limit"]].short, kept
+
+
+def _is_ordinary(report: Report, gap: Row) -> bool:
+    """Such as a build for another processor. A whole scheme, or work that lacks its tool, needs attention."""
+    is_timed = report.rows("sizes", host=gap["host"], scheme=gap["scheme"])
+    return bool(is_timed) and gap["workload"] not in _NEEDING_A_TOOL
+
+
+def _omissions(report: Report) -> Iterator[str]:
+    if count := sum(_is_ordinary(report, gap) for gap in report.rows("missing", fault=False)):
+        yield f"Left out for ordinary reasons: {counted(count, 'cell')}. See tables/missing.csv.".replace(
+            TIE, " "
+        )
+
+
+def _warnings(report: Report) -> Iterator[str]:
+    for alike in grouped(report.rows("warnings"), "message", "fix"):
+        yield f"Warning, {series(row['host'] for row in alike)}: {alike[0]['message']} {alike[0]['fix']}"
+    gaps = [gap for gap in report.rows("missing", fault=False) if not _is_ordinary(report, gap)]
+    for alike in grouped(gaps, "host", "reason"):
+        yield f"Not run, {alike[0]['host']}, {_cells(alike)}: {alike[0]['reason']}"
+
+
+def _failures(report: Report) -> list[str]:
+    """One line for all of a host's cells that share a cause."""
+    lines = []
+    for alike in grouped(
+        report.rows("missing", fault=True), "host", "run", "implementation", "stage", "reason"
+    ):
         starts = {
-            "host": f"Failed, {host} ({stage})",
-            "run": f"Unreadable, {host}, run {what}",
-            "cell": f"Failed, {host}, {cells} ({stage})" if fault else f"{absent}, {host}, {cells}",
+            "host": "Failed, {host} ({stage})",
+            "run": "Unreadable, {host}, run {run}",
+            "cell": "Failed, {host}, {cells} ({stage})",
         }
-        yield f"{starts[str(kind)]}: {reason}", bool(fault)
+        lines.append(f"{starts[alike[0]['kind']]}: {{reason}}".format(**alike[0], cells=_cells(alike)))
+    return lines
+
+
+def _cells(gaps: list[Row]) -> str:
+    schemes, builds = (
+        ", ".join(dict.fromkeys(gap[name] for gap in gaps)) for name in ("scheme", "implementation")
+    )
+    return f"{len(gaps)} cell{'s' * (len(gaps) > 1)} of {schemes} in {builds}"

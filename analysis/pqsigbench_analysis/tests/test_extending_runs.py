@@ -147,8 +147,7 @@ def test_an_implementation_that_ran_later_becomes_primary(tmp_path):
 def test_the_summary_and_the_paper_say_what_is_unpaired(study, capsys):
     root, *_, report = study
     assert print_summary(Results(root, CAMPAIGN)) == 0
-    lines = capsys.readouterr().out.splitlines()
-    assert [line.split()[0] for line in lines if "*" in line] == [FALCON, "Undisturbed"]
+    assert f"unpaired with the rest: {FALCON}." in " ".join(capsys.readouterr().out.split())
     assert "(unpaired, across runs), with too little data" in paper_sources(report)["report"]
     assert "different runs are unpaired" in (report.folder / "tables" / "operations.tex").read_text()
     assert ", unpaired)" in (report.folder / "tables" / "claims.tex").read_text()

@@ -123,12 +123,13 @@ def test_a_part_dominates_only_if_it_does_in_every_block(hashes, part):
 
 def test_an_implementation_that_beats_the_primary_is_named(results, prose, capsys):
     assert "For ML-DSA-44, liboqs is faster than the primary aws-lc" in prose
-    lines = [
-        line.partition(" is faster than the primary")[0]
-        for line in summary(results, capsys)
-        if "faster" in line
-    ]
-    assert lines == ["ml-dsa-44: liboqs", "falcon-512: falcon-builtin-avx512 (this project's code)"]
+    assert "Other code is faster for ml-dsa-44 and falcon-512" in " ".join(summary(results, capsys))
+
+
+def test_an_addition_that_beats_the_primary_gets_its_ratios(tmp_path, capsys):
+    results = with_additions(tmp_path, NEWER % "", "falcon-512", {"rounds": 8}, slowdowns={"next": 0.5})
+    said = " ".join(summary(results, capsys))
+    assert "falcon-512: next is faster than the primary algorand-falcon. Ratio of times: keygen 0.5" in said
 
 
 def test_an_added_hawk_is_the_hawk_of_the_headline(tmp_path, capsys):
@@ -136,11 +137,12 @@ def test_an_added_hawk_is_the_hawk_of_the_headline(tmp_path, capsys):
     (row,) = Report(results.report).rows("rankings", measure="verify")
     assert (row["implementation"], row["added"], row["own_code"]) == ("authors", True, False)
     (line,) = (line for line in summary(results, capsys) if line.startswith("hawk-512"))
-    assert line.startswith("hawk-512 in authors ! avx2")
+    assert line.startswith("hawk-512 in authors (broken) avx2")
 
 
 @pytest.mark.parametrize(
-    ("primary", "start"), [("", "falcon-512 in next ^"), (", primary: true", "falcon-512 in next avx2")]
+    ("primary", "start"),
+    [("", "falcon-512 in next (not primary)"), (", primary: true", "falcon-512 in next avx2")],
 )
 def test_the_summary_shows_an_addition_whether_or_not_it_is_primary(tmp_path, capsys, primary, start):
     lines = summary(with_additions(tmp_path, NEWER % primary, "falcon-512"), capsys)
@@ -151,7 +153,7 @@ def test_the_summary_shows_an_addition_whether_or_not_it_is_primary(tmp_path, ca
 def test_the_summary_names_an_addition_that_failed(tmp_path, capsys):
     lines = summary(with_additions(tmp_path, HAWK, "hawk-512", failures={"authors": "build"}), capsys)
     assert any(line.startswith("Failed") and "hawk-512 in authors (build)" in line for line in lines)
-    assert any(line.startswith("hawk-512 !+") for line in lines)
+    assert any(line.startswith("hawk-512 (broken) avx2, our code") for line in lines)
 
 
 def test_the_summary_names_an_addition_that_has_no_headline(tmp_path, capsys):

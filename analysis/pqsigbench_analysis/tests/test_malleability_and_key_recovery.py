@@ -89,7 +89,7 @@ def test_ecrecover_anchors_ethereum_s_prices_and_is_no_rival_of_its_own_scheme(h
 def test_no_rule_is_said_to_leave_ecrecover_out(results, monkeypatch, capsys):
     monkeypatch.chdir(results.root.parent)
     monkeypatch.setenv("PQSIGBENCH_CACHE", str(results.root.parent / "cache"))
-    assert main(["headroom", str(WORKFLOW / "configs/chains/ethereum.yml"), f"--campaign={CAMPAIGN}"]) == 0
+    assert main(["headroom", "ethereum", "--all", f"--campaign={CAMPAIGN}"]) == 0
     said = capsys.readouterr().out
     assert RECOVERY in said
     assert "Left out by" not in said

@@ -122,10 +122,8 @@ def test_the_manual_gives_the_committed_runs(runs):
 def test_networks_alone_answer_no_chain_unless_they_are_named(tmp_path, monkeypatch):
     copied(tmp_path / "results")
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(stored, "WORKFLOW", tmp_path)
     assert stored.campaign_with_runs("network").campaign == "network"
-    with pytest.raises(UserError, match="no stored measurement"):
-        stored.campaign_with_runs(None)
+    assert stored.campaign_with_runs(None) is None
 
 
 def test_compare_says_that_it_leaves_networks_out():

@@ -37,8 +37,10 @@ def test_every_view_names_the_same_leader(
     )
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("PQSIGBENCH_CACHE", str(tmp_path / "cache"))
-    assert main(["headroom", "chains/mine.yml"]) == 0
-    assert re.findall(r"^1 +(\S+)", capsys.readouterr().out, re.MULTILINE) == [scheme]
+    assert main(["headroom", "chains/mine.yml", "--all"]) == 0
+    said = capsys.readouterr().out
+    assert re.findall(r"^1 +(\S+)", said, re.MULTILINE) == [scheme]
+    assert f"{name} carries most" in " ".join(said.split())
     assert headroom.leaders(report.hosts[0]).loc["Mine", "Carries most"] == name
     assert f"{level}{name} carries most on Mine." in paper_sources(report)["report"]
     assert {row["library_choice"] for row in report.rows("ceiling")} == {scheme}
@@ -68,7 +70,7 @@ def test_every_view_names_the_same_leader_on_generated_chains(
     paper, notebook = paper_sources(report)["report"], headroom.leaders(report.hosts[0])["Carries most"]
     table, leaders = (report.folder / "tables" / "margins.tex").read_text(), []
     for seed in seeds:
-        assert main(["headroom", f"chains/{seed}.yml"]) == 0
+        assert main(["headroom", f"chains/{seed}.yml", "--all"]) == 0
         said = capsys.readouterr().out
         entry = re.search(rf"\\entry{{Chain {seed}:[^}}]*}}(.*?)\\(entry|subsection)", paper)[1]
         if not (first := re.search(r"^1=? +(\S+)", said, re.MULTILINE)):
@@ -77,6 +79,7 @@ def test_every_view_names_the_same_leader_on_generated_chains(
         leaders.append(name := names[first[1]])
         assert re.split(",| and ", notebook[f"Chain {seed}"])[0] == name
         assert f"{name} carries most" in entry
+        assert f"{name} carries most" in " ".join(said.split())
         for kind, scheme in re.findall(r"For (\w+) alone, the best rate \w+ the target: ([\w-]+)", said):
             assert re.split(",| and ", notebook[f"Chain {seed}: {kind}"])[0] == names[scheme]
             assert rf"Chain {seed}: {kind}\strut}} & {names[scheme]} &" in table

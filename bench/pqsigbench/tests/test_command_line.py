@@ -57,10 +57,11 @@ def test_mistakes_end_in_a_message(tmp_path, monkeypatch, capsys):
 
 
 @pytest.mark.slow
-def test_a_wheel_takes_smoke_to_the_pdf_from_another_folder(tmp_path):
+def test_a_wheel_answers_at_once_and_takes_smoke_to_the_pdf_from_another_folder(tmp_path):
     def run(*command, folder=tmp_path):
         done = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=False)
         assert done.returncode == 0, done.stdout + done.stderr
+        return done.stdout
 
     installation, project = tmp_path / "installed hére", tmp_path / "my project"
     run(sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path, folder=WORKFLOW)
@@ -84,7 +85,9 @@ def test_a_wheel_takes_smoke_to_the_pdf_from_another_folder(tmp_path):
         "-c",
         f"from pqsigbench.paths import WORKFLOW as w; assert w.is_relative_to({str(packages)!r})",
     )
+    assert "pqsigbench's own run" in run(installation / "bin" / "pqsigbench", "headroom", "ethereum")
     run(installation / "bin" / "pqsigbench", "init", project)
     run(installation / "bin" / "pqsigbench", "run", "--campaign", "smoke", folder=project)
     assert Path(project, "results/report/smoke/report.pdf").read_bytes().startswith(b"%PDF")
+    assert "function show()" in Path(project, "results/report/smoke/explore.html").read_text()
     assert files() == before

@@ -3,8 +3,8 @@
 import textwrap
 from collections.abc import Callable
 
-from pqsigbench_analysis.capacity.chains import RULES
 from pqsigbench_analysis.capacity.limits import GRADUAL, LIMITS, TIMED, limit_in_short
+from pqsigbench_analysis.capacity.scenarios import rule_in_words
 from pqsigbench_analysis.findings.shown import is_upper_bound, rows_on, shown_chains, shown_rows
 from pqsigbench_analysis.layout import cells, marks, wording
 from pqsigbench_analysis.layout.table import PaperTable, numeric, text
@@ -33,12 +33,7 @@ def scenarios_table(report: Report) -> PaperTable:
 
 def _rules(alike: list[Row]) -> str:
     origin = ", ".join((alike[0]["status"], alike[0]["date"] or "undated", alike[0]["source"] or "no source"))
-    said = ", ".join(
-        RULES[each["rule"]].said(each["choice"] or each["value"])
-        + f" for {each['transaction']}" * bool(each["transaction"])
-        for each in alike
-        if (each["rule"], each["value"]) != ("share", 1)
-    )
+    said = ", ".join(filter(None, map(rule_in_words, alike)))
     return f"{wording.opening(said)} [{origin}]." * bool(said)
 
 

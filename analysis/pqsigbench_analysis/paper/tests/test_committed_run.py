@@ -1,12 +1,15 @@
-"""What the README says of the committed run, and the paper that `make paper` makes of it."""
+"""What the README says of the committed run, and what `make publish` makes of it."""
 
+import hashlib
+import json
 import re
 import shutil
 import subprocess
+from collections import Counter
 
 import pytest
 
-from pqsigbench.paths import WORKFLOW, Results
+from pqsigbench.paths import PUBLISHED, WORKFLOW, Results
 from pqsigbench_analysis.__main__ import main as step
 from pqsigbench_analysis.findings.answers import answers_for
 from pqsigbench_analysis.findings.shown import shown_chains
@@ -30,11 +33,27 @@ def readme_row(host, scheme):
     return f"| {' | '.join(cells)} |"
 
 
-def test_the_readme_and_the_paper_give_the_committed_runs_answer(tmp_path, printed):
+def content(file, number=float):
+    """What stays the same under another TeX, or a processor that rounds a sum otherwise."""
+    if file.suffix == ".pdf":
+        text = subprocess.check_output(["pdftotext", "-raw", file, "-"], text=True)
+        return Counter(re.sub(r"-\s*", "", text).split())
+    if file.suffix == ".json":
+        return json.loads(file.read_bytes(), parse_float=number)
+    return hashlib.sha256(file.read_bytes()).hexdigest()
+
+
+def test_the_readme_and_what_is_published_give_the_committed_runs_answer(tmp_path, printed):
     results, configs = Results(tmp_path, "full"), f"--configs={WORKFLOW / 'configs'}"
     shutil.copytree(Results(WORKFLOW / "results", "full").raw, results.raw)
     for name in OUTPUTS:
         assert step([name, f"--results={tmp_path}", "--campaign=full", configs]) == 0
+    assert step(["publish", f"--results={tmp_path}", "--campaign=full", configs]) == 0
+    for fresh in (tmp_path / PUBLISHED.name).iterdir():
+        is_current = content(PUBLISHED / fresh.name) == content(
+            fresh, lambda text: pytest.approx(float(text))
+        )
+        assert is_current, f"{fresh.name} is stale. Run: make publish"
     (host,) = Report(results.report).hosts
     table = "\n".join(readme_row(host, scheme) for scheme in IN_THE_README)
     assert table in (WORKFLOW / "README.md").read_text(), f"The README's table should read:\n{table}"

@@ -42,28 +42,17 @@ def ask(study, monkeypatch, capsysbinary, tmp_path):
     def run(*options, text=None, folder=study):
         monkeypatch.chdir(folder)
         (tmp_path / "mine.yml").write_text(text or "")
-        status = main(["headroom", str(tmp_path / "mine.yml" if text else EXAMPLE), *options])
+        status = main(["headroom", str(tmp_path / "mine.yml" if text else EXAMPLE), "--all", *options])
         out, err = capsysbinary.readouterr()
         return status, out if "--csv" in options else " ".join((out + err).decode().split())
 
     return run
 
 
-@pytest.mark.slow
-def test_a_folder_without_runs_gets_a_ranking_from_the_committed_one(ask, tmp_path, monkeypatch):
-    monkeypatch.setenv("PATH", "")
-    status, said = ask("--campaign", "full", folder=tmp_path)
-    assert status == 0
-    assert "─ 1 mayo-1 meets processor block space" in said
-    assert re.search(r"\d=? ml-dsa-87 misses block space", said)
-    assert "No measurement" not in said
-    assert list(tmp_path.iterdir()) == [tmp_path / "mine.yml"]
-
-
 def test_a_terminal_that_knows_only_ascii_gets_the_answer_too(ask, monkeypatch):
     monkeypatch.setattr("sys.stdout", terminal := io.TextIOWrapper(io.BytesIO(), encoding="ascii"))
     assert ask(text="name: Café\ntarget_tps: 5")[0] == 0
-    assert terminal.buffer.getvalue().startswith(rb"Caf\xe9: a node needs 5")
+    assert terminal.buffer.getvalue().startswith(rb"On Caf\xe9, for one signature")
 
 
 def test_the_answer_ranks_explains_and_says_what_it_rests_on(ask):
@@ -71,18 +60,18 @@ def test_the_answer_ranks_explains_and_says_what_it_rests_on(ask):
     assert status == 0
     assert "meet the target: 1 of 2" in said
     assert re.search(r"1 falcon-512 meets .* 2 ml-dsa-87 misses block space .* hawk-512 \(broken,", said)
-    assert re.search(r"ml-dsa-87: .*block_bytes: 10_3\d0_000", said)
+    assert re.search(r"ml-dsa-87: .*block_bytes=10_3\d0_000", said)
     for phrase in (
-        "host real",
-        "Transaction: one signature and 112 other bytes.",
+        "this study's campaign generated of 2000-01-01, on host real",
+        "On Example, for one signature and 112 other bytes: Falcon-512 carries most",
         "votes signed with the scheme that is judged",
         "Deadline: none, in a model of 3 hops",
         "mayo-1 (unmeasured)",
-        "by their bytes these could carry more: sqisign-1",
+        "By size, SQIsign-I",
         "sqisign-1 (unmeasured, malleable)",
         "SQIsign-I is malleable",
         "projected",
-        "would miss the target",
+        "would miss it with any one of these: falcon-512: ",
         "No measurement",
     ):
         assert phrase in said
@@ -158,14 +147,6 @@ def test_a_damaged_run_is_named(ask, study, tmp_path):
     assert "holds no readable run" in said
 
 
-def test_without_any_run_it_says_how_to_make_one(ask, tmp_path, monkeypatch):
-    monkeypatch.setattr("pqsigbench_analysis.tabulation.stored.WORKFLOW", tmp_path)
-    assert ask(folder=tmp_path) == (
-        2,
-        "Error: There is no stored measurement in results/raw. Make one with: pqsigbench run",
-    )
-
-
 def test_a_run_without_blocks_answers_by_bytes_where_they_limit_the_chain(ask, tmp_path):
     only_verify = {"workloads": type(SMOKE.workloads)(verify={"samples": 6}), "sweeps": type(SMOKE.sweeps)()}
     generate_run(tmp_path / "results", GeneratedHost(), "smoke", SCHEMES[1:], settings=only_verify)
@@ -187,7 +168,7 @@ def test_ethereum_gets_each_kind_its_fees_its_prices_and_advice_that_keeps_the_t
     assert re.search(r"falcon-512 2\d% [34]\.\d\d 7\d% 1\.\d\d ", said)
     assert re.search(r"falcon-512 8\d,\d{3} gas 2\.0\d ", said)
     assert re.search(r"falcon-512 EIP 8052: 3,000 \([\d.]+\) [\d,]+ \d+ [\d,]+ \(", said)
-    assert "With each of these add target_tps: 116.25," in said
+    assert "With each of these add target_tps=116.25," in said
 
 
 def test_a_sharded_chain_gets_both_rates_and_is_told_whom_it_does_not_price(ask):
@@ -217,10 +198,10 @@ def test_two_noisy_rounds_give_no_verdict_on_the_processor_in_any_view(ask, tmp_
     assert "too little data, it is left out" in (results.report / "tables" / "headroom.tex").read_text()
 
 
-@pytest.mark.parametrize("options", [[], ["--csv"]])
+@pytest.mark.parametrize("options", [[], ["--csv"], ["--markdown"]])
 def test_an_escape_character_in_a_name_stays_text(ask, options):
     status, said = ask(
         *options, text='name: "A\\e[2J"\ntarget_tps: 5\ntransactions: {"b\\e[2J": 0.5, c: 0.5}'
     )
-    said = said.decode() if options else said
-    assert (status, "\x1b" in said, r"b\x1b[2J" in said) == (0, False, True)
+    said = said.decode() if "--csv" in options else said
+    assert (status, "\x1b" in said, r"b\x1b[2J" in said.replace("\\[", "[")) == (0, False, True)

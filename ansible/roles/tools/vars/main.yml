@@ -198,6 +198,10 @@ tools_catalogue:
     purposes: [test]
     commands: [pdftotext, pdftoppm]
     packages: {apt: [poppler-utils], dnf: [poppler-utils]}
+  - name: Chromium
+    purposes: [test]
+    files: [/usr/bin/chromium*]
+    packages: {apt: [chromium], dnf: [chromium]}
   - name: Maven and a JDK
     purposes: [test]
     commands: [mvn, javac]

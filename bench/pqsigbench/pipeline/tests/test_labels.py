@@ -13,7 +13,8 @@ from pqsigbench_testing.toy_study import add_toy, edit_toy
 
 def headroom(project, chain):
     (project.folder / "chain.yml").write_text(f"{chain}block_bytes: 100000\nblock_interval_seconds: 1\n")
-    return checked(*in_process.pqsigbench(project.folder, ["headroom", "chain.yml", "--campaign", "tiny"]))
+    words = ["headroom", "chain.yml", "--all", "--campaign", "tiny"]
+    return checked(*in_process.pqsigbench(project.folder, words))
 
 
 def shown_runs(project):

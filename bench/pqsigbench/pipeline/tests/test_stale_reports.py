@@ -11,7 +11,7 @@ from pqsigbench_testing.project import LOCAL, Project
 
 pytestmark = pytest.mark.slow
 
-REPORT = {"tables", "figures", "headroom", "notebooks", "paper"}
+REPORT = {"tables", "figures", "headroom", "explore", "notebooks", "paper"}
 HOST = {"provision", "fetch", "build", "measure"}
 FIGURE, TABLE = "figures/operations.pdf", "tables/operations.tex"
 
@@ -48,7 +48,7 @@ def test_a_moved_study_reports_its_new_run_whatever_the_files_times(moved):
     shutil.rmtree(moved.folder / ".snakemake")
     for file in moved.results.report.rglob("*"):
         os.utime(file, (4e9, 4e9))
-    assert moved.jobs("results/report/tiny/report.pdf") == REPORT
+    assert moved.jobs("results/report/tiny/report.pdf") == REPORT - {"explore"}
     assert moved.jobs("report") == REPORT | {"report"}
     moved.tabulate("report")
     first, second = moved.runs()
@@ -59,6 +59,7 @@ def test_a_moved_study_reports_its_new_run_whatever_the_files_times(moved):
     assert moved.jobs("report", run=first.folder.name) == {
         "figures",
         "headroom",
+        "explore",
         "notebooks",
         "paper",
         "report",
@@ -82,7 +83,7 @@ def test_a_deleted_or_edited_file_is_out_of_date_with_all_that_follows(moved):
 def test_a_chain_redoes_only_its_part(moved):
     with (moved.folder / "configs/chains/bitcoin.yml").open("a") as chain:
         chain.write("\n")
-    assert moved.jobs() == {"headroom", "notebooks", "paper", "all"}
+    assert moved.jobs() == {"headroom", "explore", "notebooks", "paper", "all"}
 
 
 def test_asking_changes_nothing_also_after_a_host_has_failed(moved):

@@ -1,0 +1,1 @@
+"""`explore.html`: one file that shows answers which were worked out beforehand."""
