@@ -19,6 +19,8 @@ _TO_REMOVE = "--set KEY=null removes a key."
 
 def load_overridden(path: Path, configs: Path, overrides: Sequence[str]) -> Chain:
     """The file must be sound by itself, so that any later fault is one of `--set`. The last value wins."""
+    if overrides and not path.is_file():
+        raise UserError(f"{path}: --set reads a chain twice, which a pipe does not allow. Save it as a file.")
     chain = load_chain(path, configs)
     if not overrides:
         return chain

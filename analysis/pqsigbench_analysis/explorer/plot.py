@@ -1,13 +1,13 @@
 """Size against speed on one host, as SVG in which the page can point out a scheme."""
 
 import io
-import math
 import re
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from pqsigbench.printing import as_text
 from pqsigbench_analysis.layout import style
+from pqsigbench_analysis.statistics.intervals import Floats
 
 # It fits a phone, and only grows from there.
 _INCHES = (4.4, 4.1)
@@ -20,6 +20,8 @@ _SETTINGS: dict[Any, Any] = {
 }
 _NO_METADATA = dict.fromkeys(("Creator", "Date", "Format", "Type"))
 _LEGEND_COLUMNS = 3
+# As shares of the axes.
+_GAP, _LETTER_WIDTH = 0.05, 0.025
 
 
 class Point(NamedTuple):
@@ -77,20 +79,32 @@ def _add_legend(figure: "style.Figure", points: Sequence[Point]) -> None:
 
 
 def _add_names(axis: "style.Axes", points: Sequence[Point]) -> None:
-    """All of them, since the page shows one at a time. Each lies towards the middle."""
+    """All of them, since the page shows one at a time."""
     frame = {"boxstyle": "square,pad=0.15", "facecolor": "white", "edgecolor": style.GREY, "linewidth": 0.5}
-    for point in points:
-        x, y = _place(point)
-        is_left, is_low = x * x < math.prod(axis.get_xlim()), y * y < math.prod(axis.get_ylim())
+    marks = (axis.transScale + axis.transLimits).transform([_place(point) for point in points])
+    for point, mark in zip(points, marks, strict=True):
+        right, up = _clearest_side(mark, marks, _LETTER_WIDTH * len(point.name))
         axis.annotate(
             as_text(point.name),
-            (x, y),
-            (12 if is_left else -12, 24 if is_low else -24),
-            textcoords="offset points",
-            ha="left" if is_left else "right",
+            _place(point),
+            (mark[0] + right * _GAP, mark[1] + up * 2 * _GAP),
+            textcoords="axes fraction",
+            ha="left" if right > 0 else "right",
             va="center",
             bbox=frame,
-            arrowprops={"arrowstyle": "-", "relpos": (not is_left, 0.5), "gid": f"line-{point.number}"},
+            arrowprops={"arrowstyle": "-", "relpos": (right < 0, 0.5), "gid": f"line-{point.number}"},
             in_layout=False,
             gid=f"name-{point.number}",
         )
+
+
+def _clearest_side(mark: Floats, marks: Floats, width: float) -> tuple[int, int]:
+    """Where a name stays within the axes, and covers the fewest other marks."""
+
+    def cost(side: tuple[int, int]) -> tuple[bool, int]:
+        left, right = sorted((mark[0] + side[0] * _GAP / 2, mark[0] + side[0] * (_GAP + width)))
+        height = mark[1] + side[1] * 2 * _GAP
+        covered = sum(left < x < right and abs(y - height) < 1.2 * _GAP for x, y in marks)
+        return left < 0 or right > 1 or not _GAP < height < 1, covered
+
+    return min(((right, up) for up in (0, 1, -1) for right in (-1, 1)), key=cost)

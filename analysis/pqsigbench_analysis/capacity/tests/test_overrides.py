@@ -1,3 +1,4 @@
+import os
 import re
 
 import pytest
@@ -99,6 +100,12 @@ def test_a_bad_override_names_the_key_and_the_fix(overridden, override, message)
 def test_a_contradiction_says_how_to_remove_a_key(overridden):
     with pytest.raises(UserError, match=r"keys_per_transaction: 1.*--set KEY=null removes a key"):
         overridden("key_location=chain", "keys_per_transaction=1")
+
+
+def test_a_pipe_is_not_taken_for_an_empty_file(tmp_path):
+    os.mkfifo(pipe := tmp_path / "pipe")
+    with pytest.raises(UserError, match="Save it as a file"):
+        load_overridden(pipe, CONFIGS, ["target_tps=5"])
 
 
 def test_an_empty_required_key_is_named_once(tmp_path):

@@ -12,6 +12,7 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 from pqsigbench.cli import main
+from pqsigbench.config.catalogue import load_catalogue
 from pqsigbench.paths import PUBLISHED, WORKFLOW, Results
 from pqsigbench_analysis.__main__ import main as step
 from pqsigbench_analysis.capacity.chain_files import load_chains
@@ -33,7 +34,7 @@ def browser():
         os.environ.get("PQSIGBENCH_CHROMIUM") or shutil.which("chromium") or shutil.which("chromium-browser")
     )
     if not program:
-        unavailable("Chromium is not on PATH. `make test-tools` installs it.")
+        unavailable("Chromium is not on PATH. Run `make test-tools`, or name it in PQSIGBENCH_CHROMIUM.")
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=program)
 
@@ -63,7 +64,7 @@ def reported(folder, hosts, schemes=(), **options):
     (configs / "campaigns").mkdir(parents=True)
     for host in hosts:
         generate_run(results.root, host, "quick", schemes, settings={"rounds": 4}, **options)
-    write_tables(results)
+    write_tables(results, catalogue=load_catalogue(configs))
     write_capacity_tables(results.report, load_chains(configs / "chains"), load_known_by_size(configs))
     assert (
         step(["explore", f"--results={results.root}", f"--campaign={CAMPAIGN}", f"--configs={configs}"]) == 0
@@ -81,6 +82,8 @@ def study(tmp_path_factory):
         f"block_bytes: 3e7\ntransactions: {{{quoted}: {{share: 0.5, key_location: chain}}, -b: 0.5}}"
     )
     shutil.copy(WORKFLOW / "configs/chains/example.yml", chains)
+    catalogue = (WORKFLOW / "configs/schemes.yml").read_text().replace(": Hawk-512", ": --><img src=x>")
+    (folder / "configs" / "schemes.yml").write_text(catalogue.replace("family: Hawk", "family: Hawk<i>"))
     sized = f"{{name: {quoted}, public_key_bytes: 1, signature_bytes: 1, size_source: a}}"
     (folder / "configs" / "additions.yml").write_text(f"known_by_size: {{mine: {sized}}}")
     hosts = [
@@ -238,6 +241,7 @@ def test_hostile_names_stay_text(opened, study):
     page.select_option("#host", "a")
     for part in ("chain", "kind", "about", "rules", "unranked", "times", "hosts"):
         assert HOSTILE in page.text_content(f"#{part}"), part
+    assert all(name in page.text_content("#plot") for name in ("--><img src=x>", "<i>"))
     assert page.locator("img, i").count() == 0
     assert "<i>b'" in page.text_content("#verifications")
 
