@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 import rich.table
 
-from pqsigbench.paths import Results
+from pqsigbench.config.catalogue import load_catalogue
+from pqsigbench.paths import Results, configs_dir
 from pqsigbench.raw.networks import NETWORK
 from pqsigbench_analysis.capacity.columns import SHOWN_CHAINS
 from pqsigbench_analysis.capacity.limits import LIMITS
@@ -33,8 +34,9 @@ def print_summary(results: Results) -> int:
     print_plainly([*(list(_measured(host)) for host in report.hosts), list(_chains(report))])
     output.print()
     # Each on one line, for those who search a log. Faults come last, nearest to the prompt.
-    failures = _failures(report)
-    for lines, colour in ((_omissions(report), "dim"), (_warnings(report), "yellow"), (failures, "red")):
+    (ordinary, notable), failures = _omissions(report), _failures(report)
+    said = {"dim": _in_one_line(ordinary), "yellow": _warnings(report, notable), "red": failures}
+    for colour, lines in said.items():
         for line in lines:
             output.print(line, style=colour, soft_wrap=True)
     if (page := results.report / "explore.html").exists():
@@ -163,24 +165,29 @@ def _leader(answer: Answer) -> tuple[str, str, str]:
     return name, LIMITS[best["binding_limit"]].short, kept
 
 
-def _is_ordinary(report: Report, gap: Row) -> bool:
-    """Such as a build for another processor. A whole scheme, or work that lacks its tool, needs attention."""
-    is_timed = report.rows("sizes", host=gap["host"], scheme=gap["scheme"])
-    return bool(is_timed) and gap["workload"] not in _NEEDING_A_TOOL
+def _omissions(report: Report) -> tuple[list[Row], list[Row]]:
+    """The ordinary ones, such as a build for another processor, and those that need attention."""
+    ordinary: list[Row] = []
+    notable: list[Row] = []
+    gaps = report.rows("missing", fault=False)
+    added = load_catalogue(configs_dir()).added if gaps else set()
+    for gap in gaps:
+        loses_a_scheme = not report.rows("sizes", host=gap["host"], scheme=gap["scheme"])
+        is_notable = loses_a_scheme or gap["workload"] in _NEEDING_A_TOOL or gap["implementation"] in added
+        (notable if is_notable else ordinary).append(gap)
+    return ordinary, notable
 
 
-def _omissions(report: Report) -> Iterator[str]:
-    if count := sum(_is_ordinary(report, gap) for gap in report.rows("missing", fault=False)):
-        yield f"Left out for ordinary reasons: {counted(count, 'cell')}. See tables/missing.csv.".replace(
-            TIE, " "
-        )
+def _in_one_line(ordinary: list[Row]) -> Iterator[str]:
+    if ordinary:
+        cells = counted(len(ordinary), "cell").replace(TIE, " ")
+        yield f"Left out for ordinary reasons: {cells}. See tables/missing.csv."
 
 
-def _warnings(report: Report) -> Iterator[str]:
+def _warnings(report: Report, not_run: list[Row]) -> Iterator[str]:
     for alike in grouped(report.rows("warnings"), "message", "fix"):
         yield f"Warning, {series(row['host'] for row in alike)}: {alike[0]['message']} {alike[0]['fix']}"
-    gaps = [gap for gap in report.rows("missing", fault=False) if not _is_ordinary(report, gap)]
-    for alike in grouped(gaps, "host", "reason"):
+    for alike in grouped(not_run, "host", "reason"):
         yield f"Not run, {alike[0]['host']}, {_cells(alike)}: {alike[0]['reason']}"
 
 

@@ -156,6 +156,14 @@ def test_the_summary_names_an_addition_that_failed(tmp_path, capsys):
     assert any(line.startswith("hawk-512 (broken) avx2, our code") for line in lines)
 
 
+def test_an_addition_that_cannot_run_is_no_ordinary_omission(tmp_path, capsys, monkeypatch):
+    results = with_additions(tmp_path, HAWK, "hawk-512", failures={"authors": "unsupported"})
+    monkeypatch.setattr("pqsigbench_analysis.terminal.summary.configs_dir", lambda: tmp_path)
+    assert any(
+        line.startswith("Not run") and "hawk-512 in authors" in line for line in summary(results, capsys)
+    )
+
+
 def test_the_summary_names_an_addition_that_has_no_headline(tmp_path, capsys):
     results = with_additions(tmp_path, HAWK, "hawk-512", {"workloads": Workloads(memory=True)})
     assert "Added, and shown in the report's tables: hawk-512 in authors." in summary(results, capsys)
