@@ -131,7 +131,7 @@ function showHosts() {
   const rows = data.hosts.map((host, at) => {
     const { leaders, shares, rates, limits } = answerOn(at);
     const [best] = leaders;
-    const ties = leaders.length > 1 ? ` (level with ${leaders.length - 1} more)` : "";
+    const ties = leaders.length > 1 ? " (tied)" : "";
     return element(
       "tr",
       { className: at === byId("host").selectedIndex ? "chosen" : "" },
