@@ -15,7 +15,7 @@ from pathlib import Path
 
 from playwright.sync_api import sync_playwright
 
-from pqsigbench.paths import PUBLISHED
+from pqsigbench.paths import PAGE, PUBLISHED
 
 _PAIRS = 15
 _LIBRARIES = "import numpy, rich.table, ruamel.yaml; from pydantic import BaseModel"
@@ -39,7 +39,7 @@ def seconds(*command: str | Path) -> float:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--command", type=Path, default=Path(sys.executable).with_name("pqsigbench"))
-    parser.add_argument("--page", type=Path, default=PUBLISHED / "explore.html")
+    parser.add_argument("--page", type=Path, default=PUBLISHED / PAGE)
     arguments = parser.parse_args()
     command, python = arguments.command.absolute(), arguments.command.absolute().with_name("python")
     pairs = [

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from pqsigbench.paths import PAGE
 from pqsigbench_analysis.capacity.columns import CAPACITY
 from pqsigbench_analysis.figures.build import INDEX, INDEX_OF_CHAINS, OF_CHAINS, OF_MEASUREMENTS
 from pqsigbench_analysis.paper.floats import TEX_FILES
@@ -21,7 +22,7 @@ OUTPUTS = {
         *(f"tables/{table.file_name}" for table in CAPACITY),
         *(f"figures/{INDEX_OF_CHAINS.file_name}", *_files("figures", OF_CHAINS, "pdf", "png")),
     ],
-    "explore": ["explore.html"],
+    "explore": [PAGE],
     "notebooks": ["notebooks/index.html", *_files("notebooks", NOTEBOOKS, "html", "ipynb")],
     "paper": TEX_FILES,
 }

@@ -2,10 +2,10 @@
 
 from pqsigbench.atomic import write_atomically
 from pqsigbench.config.catalogue import Catalogue
-from pqsigbench.paths import PUBLISHED, Results
+from pqsigbench.paths import PAGE, PUBLISHED, Results
 from pqsigbench_analysis.tabulation.stored import COMMITTED_TIMES, times_to_commit
 
-COPIED = ("explore.html", "report.pdf", "supplement.pdf")
+COPIED = (PAGE, "report.pdf", "supplement.pdf")
 
 
 def publish(results: Results, catalogue: Catalogue) -> None:

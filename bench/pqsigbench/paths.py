@@ -10,6 +10,7 @@ WORKFLOW = _PACKAGE / "workflow" if (_PACKAGE / "workflow").is_dir() else _PACKA
 NATIVE = WORKFLOW / "bench" / "native"
 ANSIBLE = WORKFLOW / "ansible"
 PUBLISHED = WORKFLOW / "results" / "published"
+PAGE = "explore.html"
 ANSWER = ".current.json"
 """Hidden, so that `HOST/*` names the host's runs alone."""
 

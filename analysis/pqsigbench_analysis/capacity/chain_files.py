@@ -26,7 +26,11 @@ def _padded_numbers(name: str) -> str:
 
 
 def scenario_of(path: Path) -> str:
-    return "-".join(path.stem.lower().split())
+    return _as_scenario(path.stem)
+
+
+def _as_scenario(name: str) -> str:
+    return "-".join(name.lower().split())
 
 
 def load_chains(folder: Path) -> dict[str, Chain]:
@@ -55,7 +59,7 @@ def find_chain(typed: str, configs: Path) -> Path:
         return path
     folders = (WORKFLOW / "configs" / "chains", configs / "chains")
     named = {scenario_of(each): each for folder in folders for each in _chain_files(folder)}
-    if found := named.get("-".join(typed.lower().split())):
+    if found := named.get(_as_scenario(typed)):
         return found
     nearest = suggestion(path.stem, named)
     listed = "" if nearest.startswith("Choose") else f" Choose from: {', '.join(sorted(named))}."

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from decimal import ROUND_FLOOR, Context, Decimal
 from typing import Any
 
-from pqsigbench_analysis.capacity.chains import Chain
+from pqsigbench_analysis.capacity.chains import RULES, Chain
 from pqsigbench_analysis.capacity.kinds import KeyLocation
 from pqsigbench_analysis.capacity.limits import target_tps
 
@@ -53,6 +53,11 @@ def with_target_kept(chain: Chain, kind: str, change: Change) -> Change:
 
 def kept_target(chain: Chain, kind: str = "") -> float:
     return float(_TARGET_DIGITS.create_decimal(repr(target_tps(chain.of_kind(kind)))))
+
+
+def in_words(path: str, value: float | str) -> str:
+    kind, key = split(path)
+    return RULES[key].said(value) + f" for {kind}" * bool(kind)
 
 
 def written(change: Change) -> str:

@@ -4,7 +4,8 @@ from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
 from pqsigbench_analysis.capacity import columns, propagation
-from pqsigbench_analysis.capacity.chains import RULES, Chain, Relay
+from pqsigbench_analysis.capacity.chains import Chain, Relay
+from pqsigbench_analysis.capacity.changes import in_words, path_of
 from pqsigbench_analysis.capacity.limits import required_tps
 from pqsigbench_analysis.layout import wording
 from pqsigbench_analysis.tables.columns import Row, Table
@@ -79,9 +80,9 @@ def _rule_rows(chain: Chain) -> Iterator[Row]:
 
 def rule_in_words(row: Row) -> str:
     """Of a row of `chain_rules.csv`. Empty for the share of the only kind."""
-    said = RULES[row["rule"]].said(row["choice"] or row["value"])
-    of_a_kind = f" for {row['transaction']}" * bool(row["transaction"])
-    return (said + of_a_kind) * ((row["rule"], row["value"]) != ("share", 1))
+    if (row["rule"], row["value"]) == ("share", 1):
+        return ""
+    return in_words(path_of(row["transaction"], row["rule"]), row["choice"] or row["value"])
 
 
 def _in_a_cell(value: Any) -> Any:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from pqsigbench_analysis.capacity.candidates import Candidates
 from pqsigbench_analysis.capacity.chains import RULES, Chain
-from pqsigbench_analysis.capacity.changes import Change, moving_keys, split
+from pqsigbench_analysis.capacity.changes import Change, in_words, moving_keys
 from pqsigbench_analysis.capacity.flips import Search
 from pqsigbench_analysis.capacity.headroom import untimed_rows
 from pqsigbench_analysis.findings.answers import answer_for
@@ -90,12 +90,9 @@ def _levels(featured: Candidates, chain: Chain) -> dict[str, Option]:
 
 
 def _steps(chain: Chain, path: str, count: int) -> list[Option]:
-    search, (kind, key), half = Search(chain), split(path), count // 2
+    search, half = Search(chain), count // 2
     values = {search.scaled(path, WIDEST_FACTOR ** (step / half)) for step in range(-half, half + 1)}
     return [
-        Option(
-            RULES[key].said(value) + f" for {kind}" * bool(kind),
-            {} if value == search.numbers[path] else {path: value},
-        )
+        Option(in_words(path, value), {} if value == search.numbers[path] else {path: value})
         for value in sorted(values)
     ]

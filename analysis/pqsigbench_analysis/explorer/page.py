@@ -7,6 +7,7 @@ from pathlib import Path
 from jinja2 import Environment, PackageLoader
 
 from pqsigbench.atomic import write_atomically
+from pqsigbench.paths import PAGE
 from pqsigbench_analysis.capacity.candidates import Candidates
 from pqsigbench_analysis.capacity.chains import Chain
 from pqsigbench_analysis.capacity.changes import as_overrides
@@ -24,7 +25,6 @@ from pqsigbench_analysis.tables.marks import Remark, doubt, remarks
 from pqsigbench_analysis.tables.report import HostReport, Report
 from pqsigbench_analysis.tabulation.workers import map_hosts
 
-PAGE = "explore.html"
 _SENT = {"transaction": "Key and signature", "chain": "Signature alone"}
 
 

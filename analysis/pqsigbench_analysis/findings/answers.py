@@ -23,7 +23,7 @@ from pqsigbench_analysis.findings.ranking import (
     is_post_quantum,
     within,
 )
-from pqsigbench_analysis.findings.shown import shown_rows
+from pqsigbench_analysis.findings.shown import has_code, shown_rows
 from pqsigbench_analysis.tables.columns import Row
 from pqsigbench_analysis.tables.marks import CAUTIONS, Remark, remarks
 from pqsigbench_analysis.tables.report import HostReport
@@ -137,8 +137,7 @@ class Answer:
             row
             for row in self.unranked
             if row["upper_bound"] and row["sustainable_tps"] * (1 - SAME_BYTES) > best
-            if set(remarks(row)) <= {Remark.SIZE_ONLY, *CAUTIONS}
-            and not self.host.report.rows("known_by_size", scheme=row["scheme"])
+            if set(remarks(row)) <= {Remark.SIZE_ONLY, *CAUTIONS} and has_code(row, self.host)
         ]
 
     @property
@@ -149,11 +148,7 @@ class Answer:
     @property
     def best_of_families(self) -> list[Row]:
         """Of the post-quantum ones that have code. One that is ranked stands for its family if it can."""
-        rows = (
-            row
-            for row in self.rows
-            if is_post_quantum(row) and not self.host.report.rows("known_by_size", scheme=row["scheme"])
-        )
+        rows = (row for row in self.rows if is_post_quantum(row) and has_code(row, self.host))
         families: dict[str, Row] = {}
         for row in rows:
             families.setdefault(row["family"] or row["scheme"], row)

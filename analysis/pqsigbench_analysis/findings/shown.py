@@ -41,14 +41,14 @@ def rows_on(host: HostReport, chains: Iterable[Row]) -> list[Row]:
     return [row for chain in chains for row in shown_rows(host, scenario=chain["scenario"])]
 
 
-def is_upper_bound(row: Row) -> bool:
-    return bool(row["upper_bound"] and row["sustainable_tps"])
+def has_code(row: Row, host: HostReport) -> bool:
+    return not host.report.rows("known_by_size", scheme=row["scheme"])
 
 
 def remarks_on(row: Row, host: HostReport) -> list[str]:
     """A scheme that has code, and so could be measured, is told from one that has none."""
     said: list[str] = [*remarks(row)]
-    if row.get("size_only") and not host.report.rows("known_by_size", scheme=row["scheme"]):
+    if row.get("size_only") and has_code(row, host):
         said[said.index(Remark.SIZE_ONLY)] = UNMEASURED
     sizes = host.row("sizes", scheme=row["scheme"], primary=True)
     return [*said, *["stateful"] * bool(sizes and sizes["signatures_per_key"])]

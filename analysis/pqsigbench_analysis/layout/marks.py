@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from pqsigbench_analysis.layout import wording
 from pqsigbench_analysis.tables.columns import Row
-from pqsigbench_analysis.tables.marks import CAUTIONS, Doubt, Remark, doubt, remarks
+from pqsigbench_analysis.tables.marks import CAUTIONS, Doubt, Remark, doubt, is_upper_bound, remarks
 from pqsigbench_analysis.tables.report import HostReport, Report
 from pqsigbench_analysis.tables.times import Time
 
@@ -72,15 +72,15 @@ def fee_multiple(row: Row) -> str:
 
 
 def rate(row: Row) -> str:
-    return _at_most(row) + wording.figure(row["sustainable_tps"])
+    return at_most(row) + wording.figure(row["sustainable_tps"])
 
 
 def share_of_today(row: Row) -> str:
-    return _at_most(row) * bool(row["share_of_today"]) + wording.share(row["share_of_today"])
+    return at_most(row) * bool(row["share_of_today"]) + wording.share(row["share_of_today"])
 
 
-def _at_most(row: Row) -> str:
-    return "≤" * bool(row["upper_bound"] and row["sustainable_tps"])
+def at_most(row: Row) -> str:
+    return "≤" * is_upper_bound(row)
 
 
 def trust(row: Row) -> str:

@@ -1,7 +1,6 @@
 """A chain's rules and its answer, in words."""
 
-from pqsigbench_analysis.capacity.chains import RULES
-from pqsigbench_analysis.capacity.changes import split
+from pqsigbench_analysis.capacity.changes import in_words
 from pqsigbench_analysis.findings.answers import meets_target
 from pqsigbench_analysis.layout import wording
 from pqsigbench_analysis.layout.wording import exact
@@ -10,8 +9,7 @@ from pqsigbench_analysis.tables.columns import Row
 
 def change(flip: Row) -> str:
     """Such as `a block every 167 s (now 600)`."""
-    kind, key = split(flip["assumption"])
-    said = RULES[key].said(flip["flips_with"] or flip["flips_at"]) + f" for {kind}" * bool(kind)
+    said = in_words(flip["assumption"], flip["flips_with"] or flip["flips_at"])
     return said if flip["flips_with"] else f"{said} (now {exact(flip['value'])})"
 
 

@@ -5,7 +5,7 @@ import pandas as pd
 from pqsigbench.errors import UserError, suggestion
 from pqsigbench_analysis.capacity.limits import GRADUAL, LIMITS, TIMED
 from pqsigbench_analysis.findings.answers import Answer, answer_for, answers_for, by_kind, target
-from pqsigbench_analysis.findings.shown import MOST_PANELS, is_upper_bound, shown_chains, shown_rows
+from pqsigbench_analysis.findings.shown import MOST_PANELS, shown_chains, shown_rows
 from pqsigbench_analysis.layout import marks, wording
 from pqsigbench_analysis.layout.cells import field
 from pqsigbench_analysis.layout.frames import MARK, TIMES
@@ -14,7 +14,7 @@ from pqsigbench_analysis.questions import schemes
 from pqsigbench_analysis.questions.blocks import KEY_LOCATIONS
 from pqsigbench_analysis.questions.schemes import by_scheme, frame_of
 from pqsigbench_analysis.tables.columns import Row
-from pqsigbench_analysis.tables.marks import Doubt, doubt
+from pqsigbench_analysis.tables.marks import Doubt, doubt, is_upper_bound
 from pqsigbench_analysis.tables.report import HostReport, grouped
 
 

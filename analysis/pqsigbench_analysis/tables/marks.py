@@ -43,6 +43,11 @@ def remarks(row: Row, *among: Remark) -> list[Remark]:
     return [each for each in among or Remark if applies[each]]
 
 
+def is_upper_bound(row: Row) -> bool:
+    """Of a row of `headroom.csv`. A rate of nothing is certain."""
+    return bool(row["upper_bound"] and row["sustainable_tps"])
+
+
 def doubt(row: Row) -> Doubt | None:
     """One at most, and only where the time that is shown cannot be trusted."""
     if row["time"] == Time.AS_FOUND:

@@ -33,10 +33,10 @@ def _flips_of(answer: Answer, row: Row) -> list[str]:
     return [_said(each["change"], answer) for each in answer.flips_of(row)]
 
 
-def _together(question: Question, row: Row) -> str:
+def _together(question: Question, search: Search, row: Row) -> str:
     """The limits that must be raised for it to meet the target."""
     ((_, candidate),) = question.candidates.entrants(question.chain, **subject_of(row))
-    return written(Search(question.chain).remedy(candidate))
+    return written(search.remedy(candidate))
 
 
 def in_brief(question: Question) -> Iterator[str]:
@@ -54,7 +54,7 @@ def _another_verdict(question: Question) -> Iterator[tuple[str, str]]:
     way = nearest["change"] if nearest else ""
     lifts = nearest and split(nearest["assumption"])[1] in LIMITS[best["binding_limit"]].lifted_by.split()
     if not (meets_target(best) or lifts):
-        way = _together(question, best) or way
+        way = _together(question, Search(question.chain), best) or way
     verb = "falls below" if meets_target(best) else "reaches"
     yield (
         _options(way, answer),
@@ -96,9 +96,10 @@ def to_meet_the_target(question: Question) -> Iterator[str]:
         return
     who = "the others" if answer.meeting else "a scheme"
     yield f"What would have to change for {who} to meet the target, as --set takes it:"
+    search = Search(question.chain)
     for row in missing:
         ways = _flips_of(answer, row)
-        if " and " in (together := _said(_together(question, row), answer)):
+        if " and " in (together := _said(_together(question, search, row), answer)):
             ways.append(together)
         yield f"  {row['scheme']}: {'; or '.join(ways) or 'a lower target, or several rules at once'}"
     yield from _keeping_the_target(question)

@@ -39,8 +39,8 @@ def ask(arguments: Namespace) -> int:
         report = AskedReport(times, {scenario_of(file): chain}, listed, schemes, every_flip=arguments.all)
         questions.append(Question(typed, file, chain, report))
     if arguments.csv:
-        _print_csv(questions, kinds)
-    elif arguments.markdown:
+        return _print_csv(questions, kinds)
+    if arguments.markdown:
         command = _command(arguments, questions[0])
         print_markdown(as_memo(questions, command, arguments.release, in_full=arguments.all))
     else:
@@ -67,23 +67,29 @@ def _schemes(lists: Sequence[str], catalogue: Catalogue) -> Iterator[str]:
     """By id or by printed name, in any case."""
     known = {**catalogue.schemes, **catalogue.known_by_size}
     ids = {each.name.lower(): scheme for scheme, each in known.items()} | {scheme: scheme for scheme in known}
-    if lists and not (words := ",".join(lists).replace(",", " ").split()):
+    words = ",".join(lists).replace(",", " ").split()
+    if lists and not words:
         raise UserError("--schemes names no scheme. Write it like --schemes falcon-512,ml-dsa-44.")
-    for word in words if lists else ():
+    for word in words:
         if word.lower() not in ids:
             raise UserError(f"--schemes: '{word}' is no known scheme. {suggestion(word, known)}")
         yield ids[word.lower()]
 
 
-def _print_csv(questions: Sequence[Question], kinds: Sequence[str]) -> None:
+def _print_csv(questions: Sequence[Question], kinds: Sequence[str]) -> int:
+    """Returns the exit status. The report's rows will not do, as reading them makes an empty flag false."""
+    tables = [
+        list(headroom_rows(each.candidates, {scenario_of(each.file): each.chain})) for each in questions
+    ]
     rows = (
         row
-        for question, kind in zip(questions, kinds, strict=True)
-        for row in headroom_rows(question.candidates, {scenario_of(question.file): question.chain})
+        for table, kind in zip(tables, kinds, strict=True)
+        for row in table
         if kind in ("", row["transaction"])
     )
     # As bytes, so that it is UTF-8 in any locale.
     sys.stdout.buffer.write(as_text(csv_text(HEADROOM, [csv_lines(HEADROOM, rows)])).encode())
+    return 0 if all(tables) else 2
 
 
 def _command(arguments: Namespace, question: Question) -> str:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from rich.table import Table
 
 from pqsigbench_analysis.capacity.limits import LIMITS
-from pqsigbench_analysis.findings.answers import Answer, Target, target
+from pqsigbench_analysis.findings.answers import Answer, target
 from pqsigbench_analysis.findings.shown import UNMEASURED, remarks_on
 from pqsigbench_analysis.layout import marks, wording
 from pqsigbench_analysis.layout.wording import figure, remarked, series
@@ -111,8 +111,7 @@ def against_the_target(question: Question) -> Iterator[str]:
     if (answer := question.answer).lead and answer.has_target:
         best, needed = answer.subject, figure(answer.chain["required_tps"])
         is_shared = question.chain.shards > 1 or question.chain.verified_twice_share > 0
-        verb = "meets" if target(best) == Target.MEETS else "misses"
-        yield f"{best['scheme_name']} {verb} the target of {needed} a second{' a node' * is_shared}."
+        yield f"{best['scheme_name']} {target(best)} the target of {needed} a second{' a node' * is_shared}."
 
 
 def shown(question: Question) -> list[Row]:

@@ -6,7 +6,7 @@ from rich.table import Table
 
 from pqsigbench_analysis.capacity.gas_prices import mgas_per_second, price_of
 from pqsigbench_analysis.findings.answers import Answer, target
-from pqsigbench_analysis.findings.shown import is_upper_bound, remarks_on, shown_commits, shown_rows
+from pqsigbench_analysis.findings.shown import remarks_on, shown_commits, shown_rows
 from pqsigbench_analysis.layout import marks, wording
 from pqsigbench_analysis.layout.wording import figure, remarked, series
 from pqsigbench_analysis.tables.columns import Row
@@ -37,7 +37,7 @@ def by_kind(answer: Answer, rows: list[Row]) -> Iterator[str | Table]:
             if own and has_today:
                 cells += [marks.share_of_today(own), marks.fee_multiple(own)]
             elif own:
-                cells += ["≤" * is_upper_bound(own) + wording.headroom(own["headroom"]), marks.rate(own)]
+                cells += [marks.at_most(own) + wording.headroom(own["headroom"]), marks.rate(own)]
             else:
                 cells += ["", ""]
         table.add_row(named(row, answer.host), *cells)

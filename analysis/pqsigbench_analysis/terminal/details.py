@@ -7,9 +7,8 @@ from rich.table import Table
 from pqsigbench_analysis.capacity.limits import LIMITS
 from pqsigbench_analysis.findings.answers import Answer, target
 from pqsigbench_analysis.findings.networks import how_far_checked
-from pqsigbench_analysis.findings.shown import is_upper_bound
 from pqsigbench_analysis.layout import wording
-from pqsigbench_analysis.layout.marks import cautions
+from pqsigbench_analysis.layout.marks import at_most, cautions
 from pqsigbench_analysis.layout.wording import figure, series, spaced
 from pqsigbench_analysis.tables.columns import Row
 from pqsigbench_analysis.terminal import advice, costs, evidence
@@ -78,7 +77,7 @@ def _ranking(answer: Answer, rows: list[Row]) -> Table:
 
 def _number(row: Row, column: str) -> str:
     printed = wording.share if "share" in column else wording.headroom if column == "headroom" else figure
-    return "≤" * (is_upper_bound(row) and column != "rules_share_of_today") + printed(row[column])
+    return at_most(row) * (column != "rules_share_of_today") + printed(row[column])
 
 
 def _legend(rows: list[Row]) -> Iterator[str]:

@@ -19,7 +19,7 @@ class Heading(str):
 
 
 class Command(str):
-    """It is never wrapped, so that it can be copied."""
+    """A memo sets it as code."""
 
 
 Part = str | Table
@@ -39,8 +39,6 @@ def print_plainly(sections: Sections) -> None:
 
 
 def _wrapped(text: str, width: int) -> str:
-    if isinstance(text, Command):
-        return text
     indent = "    " * text.startswith(" ")
     return textwrap.fill(
         text, width, subsequent_indent=indent, break_on_hyphens=False, break_long_words=False

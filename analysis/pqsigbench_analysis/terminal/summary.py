@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import rich.table
 
 from pqsigbench.config.catalogue import load_catalogue
-from pqsigbench.paths import Results, configs_dir
+from pqsigbench.paths import PAGE, Results, configs_dir
 from pqsigbench.raw.networks import NETWORK
 from pqsigbench_analysis.capacity.columns import SHOWN_CHAINS
 from pqsigbench_analysis.capacity.limits import LIMITS
@@ -39,7 +39,7 @@ def print_summary(results: Results) -> int:
     for colour, lines in said.items():
         for line in lines:
             output.print(line, style=colour, soft_wrap=True)
-    if (page := results.report / "explore.html").exists():
+    if (page := results.report / PAGE).exists():
         output.print(f"Explore: {page}", soft_wrap=True)
     pdf = results.report / "report.pdf"
     ending = f"Report: {pdf}" if pdf.exists() else f"No PDF was made. Tables and figures: {results.report}"

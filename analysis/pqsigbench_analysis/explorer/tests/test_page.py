@@ -13,11 +13,11 @@ from playwright.sync_api import sync_playwright
 
 from pqsigbench.cli import main
 from pqsigbench.config.catalogue import load_catalogue
-from pqsigbench.paths import PUBLISHED, WORKFLOW, Results
+from pqsigbench.paths import PAGE, PUBLISHED, WORKFLOW, Results
 from pqsigbench_analysis.__main__ import main as step
 from pqsigbench_analysis.capacity.chain_files import load_chains
 from pqsigbench_analysis.capacity.known_by_size import load_known_by_size
-from pqsigbench_analysis.explorer.page import PAGE, write_page
+from pqsigbench_analysis.explorer.page import write_page
 from pqsigbench_analysis.tabulation.chains import write_capacity_tables
 from pqsigbench_analysis.tabulation.measured import write_tables
 from pqsigbench_testing.generated import CAMPAIGN, GeneratedHost, generate_run

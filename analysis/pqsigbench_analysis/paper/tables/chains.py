@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from pqsigbench_analysis.capacity.limits import GRADUAL, LIMITS, TIMED, limit_in_short
 from pqsigbench_analysis.capacity.scenarios import rule_in_words
-from pqsigbench_analysis.findings.shown import is_upper_bound, rows_on, shown_chains, shown_rows
+from pqsigbench_analysis.findings.shown import rows_on, shown_chains, shown_rows
 from pqsigbench_analysis.layout import cells, marks, wording
 from pqsigbench_analysis.layout.table import PaperTable, numeric, text
 from pqsigbench_analysis.layout.wording import DASH, TIE, rounded, series, spaced, whole
@@ -38,7 +38,7 @@ def _rules(alike: list[Row]) -> str:
 
 
 def _at_most(row: Row, figure: str) -> str:
-    return "≤" * is_upper_bound(row) + figure
+    return marks.at_most(row) + figure
 
 
 def _projected(row: Row) -> str:
