@@ -1,6 +1,7 @@
 """What a chain's answer rests on: whose times, which rules, and what the run lacks."""
 
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 
 from rich.table import Table
 
@@ -34,7 +35,7 @@ def whose_times(question: Question) -> Iterator[str]:
 
 def whose_rules(question: Question) -> Iterator[str]:
     """A study's own file may go by a shipped chain's name."""
-    if str(question.file) != question.typed and not question.file.is_relative_to(WORKFLOW / "configs"):
+    if question.file != Path(question.typed) and not question.file.is_relative_to(WORKFLOW / "configs"):
         yield f"Rules: this study's configs/chains/{question.file.name}."
 
 

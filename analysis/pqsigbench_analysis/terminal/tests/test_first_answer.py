@@ -182,6 +182,8 @@ def test_a_study_s_own_files_count_with_the_committed_times(ask, tmp_path):
     assert "On Mine, for one-input spend: MAYO-1 carries most" in said
     assert "Falcon-512 (broken)" in said
     assert "Rules: this study's configs/chains/bitcoin.yml." in said
+    shutil.copy(chain, "elsewhere.yml")
+    assert "Rules:" not in ask("./elsewhere.yml --schemes mayo-1")
 
 
 def test_a_clone_needs_to_read_no_sample_either(ask, monkeypatch):
